@@ -1,0 +1,28 @@
+"""Grow a taxonomy with local language models."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from taxograft.api.applying import apply
+    from taxograft.api.expanding import expand
+    from taxograft.api.extracting import extract
+    from taxograft.api.loading import load
+    from taxograft.api.placing import place
+
+__all__ = ["apply", "expand", "extract", "load", "place"]
+
+# Imported on first use, so that reading a file loads neither LangGraph nor torch.
+_MODULES = {
+    "apply": "applying",
+    "expand": "expanding",
+    "extract": "extracting",
+    "load": "loading",
+    "place": "placing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'taxograft' has no attribute {name!r}")
+    return getattr(import_module(f"taxograft.api.{_MODULES[name]}"), name)

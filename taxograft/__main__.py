@@ -1,0 +1,3 @@
+from taxograft.cli.main import main
+
+main()

@@ -1,0 +1,28 @@
+"""The `taxograft` command. A command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from taxograft.errors import TaxograftError
+
+app = typer.Typer(
+    help="Grow a taxonomy with local language models.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except TaxograftError as error:
+        print(f"taxograft: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

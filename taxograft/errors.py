@@ -1,0 +1,19 @@
+"""Foreseeable errors. Each message is one line that says what to do."""
+
+
+class TaxograftError(Exception):
+    exit_code = 1
+
+
+class InputError(TaxograftError, ValueError):
+    """A file, name or setting that the user gave cannot be used."""
+
+    exit_code = 2
+
+
+class ModelError(TaxograftError):
+    """A model cannot be loaded or reached, and trying again would not help."""
+
+
+class WorkspaceError(TaxograftError):
+    """The workspace is damaged, busy, too new or out of space."""

@@ -1,0 +1,13 @@
+"""Where things are kept that are not the user's own files."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder(name: str) -> Path:
+    """A folder in the user's cache, which `TAXOGRAFT_CACHE` moves."""
+    folder = Path(os.environ.get("TAXOGRAFT_CACHE") or user_cache_path("taxograft")) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

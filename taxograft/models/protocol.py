@@ -1,0 +1,95 @@
+"""What the graphs ask of a language model and of an embedder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class ChatPrompt:
+    """Fixed text comes first, since models read a shared beginning only once."""
+
+    user: str
+    system: str = ""
+    examples: tuple[tuple[str, str], ...] = ()
+    """Earlier (user, assistant) turns."""
+
+    def messages(self) -> list[dict[str, str]]:
+        turns = [("system", self.system)] if self.system else []
+        for question, answer in self.examples:
+            turns += [("user", question), ("assistant", answer)]
+        return [{"role": role, "content": text} for role, text in [*turns, ("user", self.user)]]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    complete: bool = True
+    """False where the token limit cut it off."""
+    error: str = ""
+    """Why there is no reply. The item has failed, which is not the same as finding nothing."""
+
+
+@dataclass(frozen=True)
+class ListPrompt:
+    """Plain text that ends where the next item of a list would begin."""
+
+    text: str
+    known: tuple[str, ...] = ()
+    """Items that are not wanted again."""
+
+
+@dataclass(frozen=True)
+class ListItem:
+    text: str
+    logprob: float
+    """Of the item and the line break that ends it."""
+
+
+@dataclass
+class Usage:
+    """Work that a model really did; replies from the cache add nothing."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@runtime_checkable
+class LanguageModel(Protocol):
+    name: str
+    window: int
+    """The most tokens of prompt and reply together."""
+    usage: Usage
+
+    def count_tokens(self, text: str) -> int: ...
+
+    def chat(
+        self, prompts: Sequence[ChatPrompt], *, max_tokens: int, temperature: float = 0.0, seed: int = 0
+    ) -> list[Reply]:
+        """A reply for each prompt. A fault that would hit every prompt raises ModelError."""
+
+
+@runtime_checkable
+class ScoringModel(LanguageModel, Protocol):
+    """A model whose probabilities can be read: one that runs in process."""
+
+    def continue_lists(
+        self, prompts: Sequence[ListPrompt], *, width: int, max_tokens: int
+    ) -> list[list[ListItem]]:
+        """The likeliest next items of each list, best first, by beam search."""
+
+    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The log-probability of each (text, continuation). Shared beginnings are read once."""
+
+
+class Embedder(Protocol):
+    name: str
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row of unit length for each text."""

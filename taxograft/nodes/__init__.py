@@ -1,0 +1,1 @@
+"""One module per step of the graphs, and the state that they share."""

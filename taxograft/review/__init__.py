@@ -1,0 +1,1 @@
+"""The local review page and the review sheet."""

@@ -1,0 +1,105 @@
+"""Every setting, described and validated once, and the presets."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from taxograft.errors import InputError
+
+DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+ENGLISH_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CLASSIFIER_BASE = "distilbert/distilroberta-base"
+
+Preset = Literal["default", "paper"]
+ValidatorName = Literal["ranker", "classifier", "judge", "semantic-v1", "semantic-v2", "none"]
+ContextName = Literal["local", "subtree", "full"]
+
+
+class RunSettings(BaseModel):
+    """What every graph is told."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """For each preset, the values that replace the defaults."""
+    incidental: ClassVar[frozenset[str]] = frozenset({"workspace", "concurrency"})
+    """Settings that do not change a run's result, and so do not start a new run."""
+
+    preset: Preset = Field("default", description="Our method, or the paper's.")
+    model: str = Field(DEFAULT_MODEL, description="hf:NAME_OR_FOLDER, ollama:NAME, or provider:name.")
+    embedder: str | None = Field(None, description="A sentence-transformers model; by default by language.")
+    language: str | None = Field(None, description="Language of the labels; by default the file's main one.")
+    columns: dict[str, str] = Field({}, description="For an ambiguous table: which column has which role.")
+    seed: int = Field(0, ge=0, lt=2**31, description="Seed of every random choice.")
+    workspace: str | None = Field(None, description="Folder of runs and proposals; by default in the cache.")
+    concurrency: int = Field(4, ge=1, le=256, description="The most requests sent to a server at once.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_preset(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        # A form or a command line sends null for what the user left alone.
+        chosen = {name: value for name, value in given.items() if value is not None}
+        return {**cls.presets.get(str(chosen.get("preset")), {}), **chosen}
+
+    @classmethod
+    def parse(cls, given: "Mapping[str, Any] | RunSettings | None") -> Self:
+        if isinstance(given, RunSettings):
+            given = given.model_dump()
+        try:
+            return cls.model_validate(given or {})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = ".".join(map(str, problem["loc"])) or "settings"
+            raise InputError(f"Cannot use {name}={problem['input']!r}: {problem['msg']}.") from None
+
+    def essentials(self) -> dict[str, Any]:
+        """The settings that identify a run."""
+        return self.model_dump(mode="json", exclude=set(self.incidental))
+
+
+class ExpandSettings(RunSettings):
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {
+            "generator": "chat",
+            "dedup": "siblings",
+            "validator": "classifier",
+            "expand_root": False,
+            "min_accepted": 1,
+            "max_drop": 0.05,
+        }
+    }
+
+    under: list[str] = Field([], description="Expand these subtrees only: ids, labels or 'A > B' paths.")
+    only: list[str] = Field([], description="Expand these concepts alone.")
+    k: int = Field(5, ge=1, le=50, description="The most that is added under one concept.")
+    depth: int | None = Field(
+        None,
+        ge=1,
+        le=10,
+        description="Levels of additions; 1 does not recurse. By default 2; "
+        "the paper preset goes to one level below the seed's deepest.",
+    )
+    max_new: int | None = Field(None, ge=1, description="Stop after this many additions.")
+    generator: Literal["list", "chat"] = Field(
+        "list", description="Draw a wide pool by continuing the list of children, or ask for k names."
+    )
+    context: ContextName = Field("local", description="How much of the taxonomy the model is shown.")
+    dedup: Literal["taxonomy", "siblings"] = Field(
+        "taxonomy", description="Drop any variant of any known name, or only the paper's exact repeats."
+    )
+    validator: ValidatorName = Field("ranker", description="What passes or drops a candidate.")
+    threshold: float | None = Field(
+        None, ge=0, le=1, description="The lowest passing score; by default calibrated, or the paper's."
+    )
+    min_accepted: int = Field(2, ge=1, description="m: recurse only below at least this many additions.")
+    max_drop: float = Field(
+        0.1, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
+    )
+    expand_root: bool = Field(True, description="Add children to a lone root too.")
+    judge_model: str | None = Field(None, description="The judge's model; by default the generator.")
+    guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
+    review: bool = Field(False, description="Pause at the end for a person's decisions.")

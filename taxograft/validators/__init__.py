@@ -1,0 +1,1 @@
+"""Ways to pass or drop a candidate, behind one protocol."""

@@ -1,0 +1,151 @@
+"""Runs, their work items and their proposals: the source of truth for every graph."""
+
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.workspace.database import Database
+
+Status = Literal["pending", "done", "failed"]
+
+
+@dataclass
+class Item:
+    """One piece of a run's work: a concept to expand, a document to read or a term to place."""
+
+    id: str
+    position: str
+    """Items are taken in the order of this text."""
+    payload: dict[str, Any] = field(default_factory=dict)
+    status: Status = "pending"
+    result: dict[str, Any] = field(default_factory=dict)
+    """What came of it. A failed item has the cause under "error"."""
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    kind: str
+    settings: dict[str, Any]
+    snapshot: str | None
+    started: str
+    waves: int
+
+
+class Store(Database):
+    def open_run(
+        self,
+        kind: str,
+        settings: dict[str, Any],
+        taxonomy: Taxonomy | None,
+        items: Sequence[Item],
+    ) -> Run:
+        """Start the run that these inputs define, or go on with it and retry its failed items."""
+        snapshot = None if taxonomy is None else taxonomy.fingerprint()
+        digest = hashlib.sha256(json.dumps([kind, settings, snapshot], sort_keys=True).encode())
+        for item in items:
+            digest.update(json.dumps([item.id, item.payload]).encode())
+        run_id = digest.hexdigest()[:16]
+        with self.writing() as db:
+            if db.execute("SELECT 1 FROM runs WHERE id = ?", (run_id,)).fetchone():
+                db.execute(
+                    "UPDATE items SET status = 'pending' WHERE run_id = ? AND status = 'failed'", (run_id,)
+                )
+            else:
+                if taxonomy is not None:
+                    packed = zlib.compress(json.dumps(taxonomy.to_json()).encode(), 1)
+                    db.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?)", (snapshot, packed))
+                db.execute(
+                    "INSERT INTO runs (id, kind, settings, snapshot) VALUES (?, ?, ?, ?)",
+                    (run_id, kind, json.dumps(settings), snapshot),
+                )
+                _insert_items(db, run_id, items)
+        return self.run(run_id)
+
+    def run(self, run_id: str) -> Run:
+        return self._runs("WHERE id = ?", run_id)[0]
+
+    def runs(self) -> list[Run]:
+        """Oldest first."""
+        return self._runs("ORDER BY rowid")
+
+    def snapshot(self, fingerprint: str) -> Taxonomy:
+        with self.reading() as db:
+            row = db.execute("SELECT taxonomy FROM snapshots WHERE fingerprint = ?", (fingerprint,))
+            return Taxonomy.from_json(json.loads(zlib.decompress(row.fetchone()[0])))
+
+    def items(self, run_id: str, status: Status, limit: int = -1) -> list[Item]:
+        with self.reading() as db:
+            rows = db.execute(
+                "SELECT id, position, payload, result FROM items WHERE run_id = ? AND status = ? "
+                "ORDER BY position LIMIT ?",
+                (run_id, status, limit),
+            ).fetchall()
+        return [Item(id, at, json.loads(data), status, json.loads(out or "{}")) for id, at, data, out in rows]
+
+    def count(self, run_id: str, status: Status) -> int:
+        with self.reading() as db:
+            query = "SELECT count(*) FROM items WHERE run_id = ? AND status = ?"
+            return int(db.execute(query, (run_id, status)).fetchone()[0])
+
+    def commit_wave(
+        self,
+        run_id: str,
+        wave: int,
+        finished: Iterable[Item],
+        proposals: Iterable[Proposal] = (),
+        new_items: Iterable[Item] = (),
+    ) -> bool:
+        """Record wave number `wave` (from 0) in one transaction; False if it was recorded before."""
+        with self.writing() as db:
+            claim = "UPDATE runs SET waves = waves + 1 WHERE id = ? AND waves = ?"
+            if not db.execute(claim, (run_id, wave)).rowcount:
+                return False
+            db.executemany(
+                "UPDATE items SET status = ?, result = ? WHERE run_id = ? AND id = ?",
+                ((item.status, json.dumps(item.result), run_id, item.id) for item in finished),
+            )
+            # Where a name comes twice under one parent, the passed one is the one to keep.
+            db.executemany(
+                "INSERT INTO proposals (run_id, id, verdict, proposal) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET verdict = excluded.verdict, proposal = excluded.proposal "
+                "WHERE verdict = 'dropped' AND excluded.verdict = 'passed'",
+                ((run_id, p.id, p.verdict, json.dumps(p.to_json() | {"run_id": run_id})) for p in proposals),
+            )
+            _insert_items(db, run_id, new_items)
+        return True
+
+    def proposals(self, run_id: str | None = None, *, passed_only: bool = False) -> list[Proposal]:
+        """One run's proposals, or every run's, in the order made: parents before their children."""
+        conditions = ["run_id = :run" if run_id else "1", "verdict = 'passed'" if passed_only else "1"]
+        with self.reading() as db:
+            query = f"SELECT proposal FROM proposals WHERE {' AND '.join(conditions)} ORDER BY number"
+            return [Proposal.from_json(json.loads(text)) for (text,) in db.execute(query, {"run": run_id})]
+
+    def recall(self, name: str) -> Any:
+        """A value kept with `remember`, or None."""
+        with self.reading() as db:
+            row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def remember(self, name: str, value: Any) -> None:
+        with self.writing() as db:
+            db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)))
+
+    def _runs(self, clause: str, *values: str) -> list[Run]:
+        with self.reading() as db:
+            query = f"SELECT id, kind, settings, snapshot, started, waves FROM runs {clause}"
+            rows = db.execute(query, values).fetchall()
+        return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
+
+
+def _insert_items(db: sqlite3.Connection, run_id: str, items: Iterable[Item]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO items (run_id, id, position, payload) VALUES (?, ?, ?, ?)",
+        ((run_id, item.id, item.position, json.dumps(item.payload)) for item in items),
+    )

@@ -1,0 +1,198 @@
+"""Every proposal of a workspace, placed in today's taxonomy with the decisions made so far."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.taxonomy.labels import exact_key, name_key
+from taxograft.workspace.decision_log import Decision, DecisionLog, Reference
+from taxograft.workspace.relocation import Relocation
+from taxograft.workspace.store import Store
+
+State = Literal["undecided", "accepted", "rejected", "synonym", "dropped"]
+STATES: tuple[State, ...] = ("undecided", "accepted", "synonym", "rejected", "dropped")
+# Of two proposals for one name in one place, the lower number stands for both.
+_PRECEDENCE = {"accepted": 0, "synonym": 0, "rejected": 1, "undecided": 2, "dropped": 3}
+
+
+@dataclass(slots=True)
+class Entry:
+    """A proposal as its reviewer left it."""
+
+    proposal: Proposal
+    decision: Decision | None
+    label: str
+    state: State
+    parent_id: str | None = None
+    """A concept's or an entry's id; None if the parent is no longer in the file."""
+    synonym_of: str | None = None
+    level: int = 1
+    rejected_above: bool = False
+    in_file_as: str | None = None
+    """The concept that already has this name here."""
+    twin_of: str | None = None
+    """The entry that stands for this one, having the same name and place."""
+
+    @property
+    def id(self) -> str:
+        return self.proposal.id
+
+    @property
+    def shown(self) -> bool:
+        return self.twin_of is None and (self.in_file_as is None or self.state == "dropped")
+
+
+class Board:
+    def __init__(
+        self,
+        store: Store,
+        taxonomy: Taxonomy,
+        *,
+        holds_synonyms: bool = True,
+        label_is_identity: bool | None = None,
+        preferred: Iterable[Proposal] = (),
+    ) -> None:
+        """Where runs share a proposal, `preferred` has the version to use; else the newest passed one."""
+        self.store = store
+        self.taxonomy = taxonomy
+        self.log = DecisionLog(store)
+        self.holds_synonyms = holds_synonyms
+        if label_is_identity is None:
+            label_is_identity = any(taxonomy.edges()) and all(c.id == c.label for c in taxonomy)
+        self.label_is_identity = label_is_identity
+        self._snapshots = {run.id: run.snapshot for run in store.runs()}
+        self._proposals = {proposal.id: proposal for proposal in preferred}
+        fixed = set(self._proposals)
+        for proposal in store.proposals():
+            if proposal.id not in self._proposals or (proposal.passed and proposal.id not in fixed):
+                self._proposals[proposal.id] = proposal
+        self._relocation = cache(lambda snapshot: Relocation(store.snapshot(snapshot), taxonomy))
+        self._origins = {id: self._locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
+        self._name_key = cache(name_key)
+        self.snapshot: Callable[[], str] = cache(lambda: self.log.keep_snapshot(taxonomy))
+        self.decisions = self.log.current()
+        self.entries = self.arranged(self.decisions)
+
+    def refresh(self) -> None:
+        """Take in what has been decided since, here or by another process."""
+        if (decisions := self.log.current()) != self.decisions:
+            self.decisions, self.entries = decisions, self.arranged(decisions)
+
+    def entry(self, id: str) -> Entry:
+        """The entry that stands for this proposal."""
+        entry = self.entries[id]
+        return self.entries[entry.twin_of] if entry.twin_of else entry
+
+    def shown(self) -> Iterator[Entry]:
+        """Each proposal once, without those that are in the file already."""
+        return (entry for entry in self.entries.values() if entry.shown)
+
+    def counts(self) -> dict[State, int]:
+        counts = Counter(entry.state for entry in self.shown())
+        return {state: counts[state] for state in STATES}
+
+    def origin(self, id: str) -> str | None:
+        """The concept or proposal, by today's id, under which this was first proposed."""
+        return self._origins[id]
+
+    def label(self, id: str) -> str:
+        return self.taxonomy.label(id) if id in self.taxonomy else self.entries[id].label
+
+    def path(self, entry: Entry) -> list[str]:
+        """Labels from the root down to the entry's parent."""
+        proposed: list[str] = []
+        while entry.parent_id in self.entries:
+            entry = self.entries[entry.parent_id]
+            proposed.insert(0, entry.label)
+        above = entry.proposal.path if entry.parent_id is None else self.taxonomy.path_labels(entry.parent_id)
+        return [*above, *proposed]
+
+    def child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
+        """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
+        taxonomy = self.taxonomy
+        for id in taxonomy.named(label):
+            if parent_id in taxonomy.parents(id) and not (
+                exactly and exact_key(taxonomy.label(id)) != exact_key(label)
+            ):
+                return id
+        return None
+
+    def arranged(self, decisions: Mapping[str, Decision]) -> dict[str, Entry]:
+        """The entries that these decisions give, in the order proposed."""
+        entries = {id: _entry(proposal, decisions.get(id)) for id, proposal in self._proposals.items()}
+        waiting: dict[str, list[tuple[int, int, Entry]]] = defaultdict(list)
+        ready = []
+        for order, entry in enumerate(entries.values()):
+            entry.parent_id = self._origins[entry.id]
+            if entry.decision and entry.decision.target:
+                target = self._locate(entry.decision.target)
+                if entry.state == "synonym":
+                    entry.synonym_of = target
+                else:
+                    entry.parent_id = target
+            queue = waiting[entry.parent_id] if entry.parent_id in entries else ready
+            queue.append((_PRECEDENCE[entry.state], order, entry))
+        heapq.heapify(ready)
+        claims: dict[tuple[str | None, str], str] = {}
+        while ready:
+            entry = heapq.heappop(ready)[2]
+            self._settle(entry, entries, claims)
+            for child in waiting.pop(entry.id, ()):
+                heapq.heappush(ready, child)
+        # What is still waiting was moved below itself.
+        for children in waiting.values():
+            for _, _, entry in children:
+                entry.parent_id = None
+        return entries
+
+    def _settle(
+        self, entry: Entry, entries: dict[str, Entry], claims: dict[tuple[str | None, str], str]
+    ) -> None:
+        if entry.parent_id in entries:
+            _hang_below(entry, entries[entry.parent_id], entries)
+        if entry.synonym_of is not None:
+            concept = self.taxonomy[entry.synonym_of]
+            if exact_key(entry.label) in map(exact_key, (concept.label, *concept.synonyms)):
+                entry.in_file_as = concept.id
+        elif entry.parent_id in self.taxonomy and entry.state != "synonym":
+            # A person who renames or rescues a proposal may well want both "Glass" and "Glasses".
+            overruled = entry.label != entry.proposal.label or not entry.proposal.passed
+            entry.in_file_as = self.child_named(str(entry.parent_id), entry.label, exactly=overruled)
+        if entry.parent_id is not None:
+            holder = claims.setdefault((entry.parent_id, self._name_key(entry.label)), entry.id)
+            if holder != entry.id:
+                entry.twin_of = holder
+            elif entry.decision:
+                claims.setdefault((self._origins[entry.id], self._name_key(entry.proposal.label)), entry.id)
+
+    def _parent_as_proposed(self, proposal: Proposal) -> Reference:
+        return Reference(proposal.parent_id, proposal.parent, self._snapshots.get(proposal.run_id))
+
+    def _locate(self, reference: Reference) -> str | None:
+        id = reference.id
+        if id in self._proposals:
+            return id
+        if id in self.taxonomy and (reference.snapshot is None or self.taxonomy.label(id) == reference.label):
+            return id
+        return None if reference.snapshot is None else self._relocation(reference.snapshot).find(id)
+
+
+def _entry(proposal: Proposal, decision: Decision | None) -> Entry:
+    if decision is None:
+        return Entry(proposal, None, proposal.label, "undecided" if proposal.passed else "dropped")
+    return Entry(proposal, decision, decision.label or proposal.label, decision.state)
+
+
+def _hang_below(entry: Entry, parent: Entry, entries: dict[str, Entry]) -> None:
+    parent = entries[parent.twin_of] if parent.twin_of else parent
+    if concept := parent.in_file_as or parent.synonym_of:
+        entry.parent_id = concept
+        return
+    entry.parent_id, entry.level = parent.id, parent.level + 1
+    if parent.state == "rejected" and entry.state not in ("dropped", "synonym"):
+        entry.rejected_above = entry.state != "rejected"
+        entry.state = "rejected"

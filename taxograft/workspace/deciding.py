@@ -1,0 +1,161 @@
+"""Check what a reviewer asks for, from the page, a sheet or an agent, and record it."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from taxograft.errors import InputError
+from taxograft.workspace.board import Board, Entry
+from taxograft.workspace.decision_log import Decision, Reference
+from taxograft.workspace.plan import is_taken
+
+MAX_LABEL_LENGTH = 500
+Action = Literal["accept", "reject", "rename", "move", "synonym", "undo"]
+
+
+def clean_label(text: str) -> str:
+    label = " ".join(text.split())
+    if not 0 < len(label) <= MAX_LABEL_LENGTH:
+        raise InputError(f"A label needs 1 to {MAX_LABEL_LENGTH} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in label):
+        raise InputError(f"The label {label!a} holds a control character. Remove it.")
+    return label
+
+
+class Request(BaseModel):
+    """One decision. Renaming or moving accepts too; "undo" makes the proposal undecided again."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    id: str
+    decision: Action
+    label: Annotated[str, AfterValidator(clean_label)] | None = None
+    parent: str | None = None
+    """A proposal's id, or a concept's id, label or path."""
+    synonym_of: str | None = None
+
+    @model_validator(mode="after")
+    def _has_its_argument(self) -> Self:
+        needed = {"rename": "label", "move": "parent", "synonym": "synonym_of"}.get(self.decision)
+        if needed and not getattr(self, needed):
+            raise ValueError(f'"{self.decision}" needs "{needed}"')
+        if self.synonym_of and self.decision != "synonym":
+            raise ValueError('"synonym_of" goes with the decision "synonym"')
+        return self
+
+
+class Answer(BaseModel):
+    """Decisions that are made, and undone, together."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    decisions: list[Request] = []
+    accept_above: float | None = Field(None, ge=0, le=1)
+
+    @classmethod
+    def parse(cls, given: Any) -> Self:
+        """From an object, or from a bare list of decisions."""
+        try:
+            return cls.model_validate({"decisions": given} if isinstance(given, list) else given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"])) or "the decisions"
+            cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            raise InputError(f"Cannot use {where}: {cause}.") from None
+
+
+def decide(board: Board, answer: Answer, *, sheet: str | None = None, among: set[str] | None = None) -> int:
+    """Record all of the answer as one step, or none of it, and return how many decisions changed.
+
+    `among` limits the proposals that `accept_above` reaches.
+    """
+    board.refresh()
+    decisions = dict(board.decisions)
+    for request in answer.decisions:
+        if request.id not in board.entries:
+            raise InputError(f"There is no proposal {request.id!r} in this workspace.")
+        entry = board.entry(request.id)
+        if request.decision == "undo":
+            decisions.pop(entry.id, None)
+        else:
+            decisions[entry.id] = replace(
+                _decision(board, entry, decisions.get(entry.id), request), sheet=sheet
+            )
+    entries = board.arranged(decisions) if answer.decisions else board.entries
+    if answer.accept_above is not None:
+        reached = (entry for entry in entries.values() if among is None or entry.id in among)
+        decisions |= dict.fromkeys(above(entries, reached, answer.accept_above), Decision("accepted"))
+        entries = board.arranged(decisions)
+    changes = {
+        id: decisions.get(id)
+        for id in board.decisions | decisions
+        if decisions.get(id) != board.decisions.get(id)
+    }
+    for id, decision in changes.items():
+        if decision and (decision.label or decision.target or not entries[id].proposal.passed):
+            _check_fits(board, entries[id])
+    if changes:
+        board.log.record(changes)
+        board.decisions, board.entries = decisions, entries
+    return len(changes)
+
+
+def above(entries: dict[str, Entry], reached: Iterable[Entry], score: float) -> Sequence[str]:
+    """Undecided proposals with at least this score, unless a proposed parent would stay unaccepted."""
+    chosen: dict[str, None] = {}
+    for entry in sorted(reached, key=lambda entry: entry.level):
+        if entry.shown and entry.state == "undecided" and entry.parent_id and entry.proposal.score >= score:
+            parent = entries.get(entry.parent_id)
+            if parent is None or parent.state == "accepted" or parent.id in chosen:
+                chosen[entry.id] = None
+    return list(chosen)
+
+
+def _decision(board: Board, entry: Entry, before: Decision | None, request: Request) -> Decision:
+    label = request.label or (before.label if before else None)
+    if label == entry.proposal.label:
+        label = None
+    if request.decision == "synonym":
+        if not board.holds_synonyms:
+            raise InputError(f'This file cannot hold synonyms. Accept or reject "{entry.label}" instead.')
+        return Decision("synonym", label, _concept(board, str(request.synonym_of)))
+    if before and before.state == "synonym":
+        if request.decision == "rename":
+            return replace(before, label=label)
+        before = None
+    target = before.target if before else None
+    if request.parent in board.entries:
+        target = Reference(board.entry(request.parent).id, "", None)
+    elif request.parent:
+        target = _concept(board, request.parent)
+    if target and target.id == board.origin(entry.id):
+        target = None
+    return Decision("rejected" if request.decision == "reject" else "accepted", label, target)
+
+
+def _concept(board: Board, reference: str) -> Reference:
+    id = board.taxonomy.resolve(reference)
+    return Reference(id, board.taxonomy.label(id), board.snapshot())
+
+
+def _check_fits(board: Board, entry: Entry) -> None:
+    assert entry.decision is not None
+    if entry.decision.state == "rejected":
+        return
+    target = entry.decision.target
+    if entry.in_file_as:
+        there = " > ".join(board.taxonomy.path_labels(entry.in_file_as))
+        raise InputError(f'"{entry.label}" is in the file already, as {there}. Rename or reject it.')
+    if entry.twin_of:
+        raise InputError(f'Another proposal is accepted as "{entry.label}" there. Rename or reject this one.')
+    if entry.state == "synonym":
+        return
+    if entry.parent_id is None and target and target.id in board.entries:
+        raise InputError(f'"{entry.label}" cannot be moved below itself. Choose another parent.')
+    if board.label_is_identity and is_taken(board, entry.label):
+        raise InputError(
+            f'The file has a concept "{entry.label}", and its labels are its ids. Use another name.'
+        )

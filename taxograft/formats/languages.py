@@ -1,0 +1,22 @@
+"""Choose the language in which a multilingual file is read."""
+
+from collections import Counter
+
+from taxograft.formats.files import BadFileError
+
+
+def same_language(tag: str, other: str) -> bool:
+    return tag.lower().partition("-")[0] == other.lower().partition("-")[0]
+
+
+def choose_language(labels: Counter[str], wanted: str | None) -> str | None:
+    """One of the file's tags, given how many labels carry each; "" counts the untagged."""
+    tags = sorted(labels, key=lambda tag: (-labels[tag], not same_language(tag, "en")))
+    if wanted is None:
+        return tags[0] or None if tags else None
+    for tag in sorted(tags, key=lambda tag: tag.lower() != wanted.lower()):
+        if same_language(tag, wanted):
+            return tag
+    if tags and "" not in tags:
+        raise BadFileError(f'it has no labels in "{wanted}". Give --language one of: {", ".join(tags)}.')
+    return None

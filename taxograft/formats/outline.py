@@ -1,0 +1,156 @@
+"""Outlines: indented text, and Markdown headings and lists."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
+from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.ids import commonest
+from taxograft.formats.limits import MAX_DEPTH
+from taxograft.formats.source import Change, Request, Source
+
+_ITEM = re.compile(
+    r"([ \t\xa0]*)(#{1,6}[ \t]+|[-*+•◦▪][ \t]+|(?:\d+\.)*\d+[.)][ \t]+|(?:\d+\.)+\d+[ \t]+|)(.*)"
+)
+_MARKUP = re.compile(r"\*\*(.+)\*\*|__(.+)__|`(.+)`|\[(.+)\]\(\S*\)")
+_SPECIAL_IN_MARKDOWN = re.compile(r"[\\*_`\[\]<]|&(?=#?\w+;)|^[-+#>]|(?<=\d)[.)](?= |$)")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|(&#?\w+;)")
+_NOT_CONTENT = re.compile(
+    r"(?ms)\A---\r?\n.*?^---|^```.*?^```|<!--.*?-->|^[ \t]*([-*_=])(?: ?\1){2,}[ \t\r]*$"
+)
+_BELOW_HEADINGS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    indent: str
+    marker: str
+
+    @property
+    def is_heading(self) -> bool:
+        return self.marker.startswith("#")
+
+    def rank(self) -> tuple[int, int]:
+        """A child's is greater than its parent's."""
+        if self.is_heading:
+            return self.marker.count("#"), 0
+        numbers = len(re.findall(r"\d+", self.marker)) if self.marker[:1].isdigit() else 1
+        return _BELOW_HEADINGS + len(self.indent.expandtabs(4)), numbers
+
+
+def markdown_text(label: str) -> str:
+    return _SPECIAL_IN_MARKDOWN.sub(r"\\\g<0>", label)
+
+
+class Outline(Source):
+    format = "an outline"
+    identity = "path"
+
+    def __init__(self, request: Request, file: TextFile) -> None:
+        self._file = file
+        self._is_markdown = request.path.suffix.lower() in (".md", ".markdown")
+        self._items: dict[str, _Item] = {}
+        self._lines: dict[str, int] = {}
+        found = Builder()
+        above: list[tuple[tuple[int, int], str]] = []
+        for line, item, label in self._entries():
+            rank = item.rank()
+            while above and above[-1][0] >= rank:
+                above.pop()
+            if len(above) >= MAX_DEPTH:
+                raise BadFileError(TOO_DEEP, line + 1)
+            parent = above[-1][1] if above else None
+            id = path_id(parent, label)
+            if id in found:
+                found.report_repeat(id, label)
+            found.add(id, label)
+            if parent is not None:
+                found.link(parent, id)
+            self._items[id], self._lines[id] = item, line
+            above.append((rank, id))
+        super().__init__(request, found)
+
+    def _entries(self) -> list[tuple[int, _Item, str]]:
+        text = self._file.text
+        if self._is_markdown:
+            text = _NOT_CONTENT.sub(lambda block: re.sub(r"[^\r\n]+", " ", block[0]), text)
+        entries = []
+        for number, line in enumerate(TextFile(text).lines()):
+            match = _ITEM.match(line)
+            assert match
+            if label := self._label(clean(match[3])):
+                entries.append((number, _Item(match[1], match[2]), label))
+        plain = sum(not item.marker for _, item, _ in entries)
+        headings = sum(item.is_heading for _, item, _ in entries)
+        if self._is_markdown and plain < len(entries):
+            # Paragraphs explain the outline and are no part of it.
+            return [entry for entry in entries if entry[1].marker]
+        if plain > len(entries) - plain - headings and plain >= headings:
+            # Among unmarked lines, "#" begins a comment.
+            return [entry for entry in entries if not entry[1].is_heading]
+        return entries
+
+    def _label(self, text: str) -> str:
+        if not self._is_markdown:
+            return text[1:] if text.startswith("\\") else text
+        if marked := _MARKUP.fullmatch(text):
+            text = marked[marked.lastindex or 0]
+        return clean(_ESCAPED.sub(lambda match: match[1] or html.unescape(match[2]), text))
+
+    def _text(self, label: str, item: _Item) -> str:
+        if self._is_markdown:
+            return markdown_text(label)
+        marked = _ITEM.match(label)
+        return "\\" + label if label[0] == "\\" or (marked and marked[2] and not item.marker) else label
+
+    def extended(self, change: Change) -> bytes:
+        items = dict(self._items)
+        pairs = [(items[parent], items[child]) for parent, child in self.taxonomy.edges()]
+        step = commonest(
+            (
+                b.indent[len(a.indent) :]
+                for a, b in pairs
+                if not a.is_heading and len(b.indent) > len(a.indent)
+            ),
+            "",
+        )
+        bullet = commonest((item.marker for item in items.values() if not item.is_heading), "")
+        lines = self._file.lines()
+        after: dict[int, list[str]] = {}
+        for top, ids in change.branches():
+            block = after.setdefault(self._end_of(top, lines), [])
+            for id in ids:
+                parent = change.new[id]
+                elder = next((c for c in reversed(change.taxonomy.children(parent)) if c in items), None)
+                item = _next_to(items[elder]) if elder else _first_below(items[parent], step, bullet)
+                items[id] = item
+                block.append(item.indent + item.marker + self._text(change.taxonomy.label(id), item))
+        return self._file.edited(self._file.insertions(after), change.notes)
+
+    def _end_of(self, id: str, lines: list[str]) -> int:
+        """The last line of a branch, with the paragraphs that explain its last concept."""
+        end = self._last_line_below(id, self._lines)
+        for number in range(end + 1, len(lines) if self._is_markdown else 0):
+            match = _ITEM.match(lines[number])
+            assert match
+            if match[2] or (match[3].strip() and not match[1] and not lines[end].startswith("#")):
+                break
+            if match[3].strip():
+                end = number
+        return end
+
+
+def _next_to(elder: _Item) -> _Item:
+    return _Item(elder.indent, re.sub(r"\d+(?=\D*$)", lambda number: str(int(number[0]) + 1), elder.marker))
+
+
+def _first_below(parent: _Item, step: str, bullet: str) -> _Item:
+    if parent.is_heading:
+        deeper = not bullet and parent.marker.count("#") < 6
+        return _Item("", "#" + parent.marker if deeper else re.sub(r"\d+", "1", bullet) or "- ")
+    if numbers := re.fullmatch(r"((?:\d+\.)+\d+)(\D*)", parent.marker):
+        return _Item(parent.indent + step, f"{numbers[1]}.1{numbers[2]}")
+    return _Item(
+        parent.indent + (step or " " * max(2, len(parent.marker))), re.sub(r"\d+", "1", parent.marker)
+    )

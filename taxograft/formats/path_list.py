@@ -1,0 +1,70 @@
+"""Text with a path on each line: `A > B > C`, with or without an id before it."""
+
+import re
+from itertools import islice
+
+from taxograft.formats.builder import Builder, clean
+from taxograft.formats.files import TextFile
+from taxograft.formats.ids import sample
+from taxograft.formats.paths import Paths, Separator
+from taxograft.formats.source import Change, Request, Source
+
+_WITH_ID = re.compile(r"([^\s>]+)( +[-–:=] +|[:;,|] *|\t+| +)(\S.*)")
+_COMMENT = re.compile(r"#( |#|$)|//")
+
+
+def is_path_list(text: str) -> bool:
+    """An outline indents; a path list does not, and has a separator."""
+    lines = [line[0] for line in islice(re.finditer(r"(?m)^.*\S", text), 2000) if not _COMMENT.match(line[0])]
+    if 4 * sum(bool(re.match(r"\s|[-*+•] ", line)) for line in lines) > len(lines):
+        return sum(" > " in line for line in lines) * 2 > len(lines)
+    paths = [clean(line) for line in lines]
+    return any(" > " in path for path in paths) or Separator.of(_split_ids(lines)[1]) is not None
+
+
+def _split_ids(lines: list[str]) -> tuple[list[str], list[str], str]:
+    """Each line's id and path, and what stands between them. The ids are empty where there are none."""
+    matches = [_WITH_ID.fullmatch(line.strip()) for line in lines]
+    ids = [match[1] for match in matches if match and (re.search(r"\d", match[1]) or "-" in match[2])]
+    # "3D Printers > Resin" and "A - Z > Atlases" begin alike on every line of their branch.
+    if 10 * len(set(ids)) <= 7 * len(lines) or len(lines) < 2:
+        return [""] * len(lines), [clean(line) for line in lines], ""
+    between = next(match[2] for match in reversed(matches) if match)
+    matches = [match if match and match[2].strip() == between.strip() else None for match in matches]
+    paths = [clean(match[3] if match else line) for match, line in zip(matches, lines, strict=True)]
+    return [match[1] if match else "" for match in matches], paths, between
+
+
+class PathList(Source):
+    format = "a path list"
+
+    def __init__(self, request: Request, file: TextFile) -> None:
+        self._file = file
+        lines = {n: line for n, line in enumerate(file.lines()) if clean(line) and not _COMMENT.match(line)}
+        ids, texts, self._between = _split_ids(list(lines.values()))
+        self._separator = Separator.of(sample(texts)) or Separator()
+        self._ids = list(dict.fromkeys(filter(None, ids)))
+        self.identity = "id" if self._ids else "path"
+        split = [tuple(self._separator.split(text)) for text in texts]
+        paths = Paths(found := Builder())
+        for id, labels in zip(ids, split, strict=True):
+            if id:
+                paths.reserve(labels, id)
+        self._lines = {
+            paths.place_once(labels, id): line
+            for line, id, labels in zip(lines, ids, split, strict=True)
+            if labels
+        }
+        super().__init__(request, found)
+
+    def own_ids(self) -> list[str]:
+        return self._ids
+
+    def extended(self, change: Change) -> bytes:
+        after: dict[int, list[str]] = {}
+        for parent, ids in change.branches():
+            lines = after.setdefault(self._last_line_below(parent, self._lines), [])
+            for id in ids:
+                path = self._separator.join(change.taxonomy.path_labels(id))
+                lines.append(id + self._between + path if self._ids else path)
+        return self._file.edited(self._file.insertions(after), change.notes)

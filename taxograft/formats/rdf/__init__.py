@@ -1,0 +1,1 @@
+"""SKOS, RDFS and OWL, in Turtle, N-Triples, RDF/XML and JSON-LD."""

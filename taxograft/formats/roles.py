@@ -1,0 +1,79 @@
+"""What the name of a column, or of a record's key, says about its values."""
+
+import re
+from functools import lru_cache
+
+from taxograft.taxonomy.labels import readable
+
+_ID = r"(?:id|ids|code|codes|key|uri|iri|notation|identifier|uuid|guid|number|no|nr|slug)"
+_NAME = r"(?:name|label|title|term|concept|category|class|topic|node|subject|heading|text|type|item)s?"
+_PARENT = r"(?:parents?|broader|hypernym|super ?(?:class|category|type)|sub ?class of|is a|child of|bt)"
+_ROLES = {
+    "parent_id": rf"(?:\w+ )?{_PARENT}(?: {_NAME})? ?{_ID}|{_ID} (?:of )?{_PARENT}|pid",
+    "parent": rf"(?:skos |rdfs |has )?{_PARENT}(?: ?{_NAME}){{0,2}}",
+    "children": r"children|childs|narrower|sub ?(?:categories|classes|topics|terms|types|items|concepts)"
+    rf"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
+    "child": rf"(?:child|hyponym|narrower|subclass)(?: ?{_NAME}){{0,2}}",
+    "path": rf"(?:\w+ ){{0,2}}(?:path|breadcrumbs?|hierarchy|lineage)|full ?{_NAME}",
+    "synonyms": r"(?:skos )?(?:synonyms?|alias(?:es)?|alt(?:ernative|ernate)? ?(?:label|name|term)s?|used? for)",
+    "definition": r"(?:skos )?(?:definition|def|scope note)",
+    "deprecated": r"(?:is )?(?:deprecated|obsolete|retired)",
+    "status": r"status",
+    "id": rf"(?:[\w.]+ ){{0,3}}{_ID}|\w{{1,8}}code|(?:cat|category|node|term|concept|u)id",
+    "label": r"(?:[\w.]+ ){0,3}(?:name|label|title)|(?:pref(?:erred)? ?)?" + _NAME,
+    "description": r"(?:[\w.]+ ){0,3}(?:description|desc)",
+}
+_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+_LEVEL = re.compile(rf"(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\d+)(?: {_NAME})?")
+_WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2}(?:[-_][a-z]{2})?)[)\]]?", re.IGNORECASE)
+_LIST_MARK = re.compile(r"(?<!\\)[|;\n]")
+_NO_PARENT = frozenset(
+    {"", "0", "-1", "-", "null", "none", "nan", "na", "n/a", "#n/a", "root", "top", "#", "\\n"}
+)
+
+
+def plain_name(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", readable(name.strip()).lower()))
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> str | None:
+    name = plain_name(name)
+    if _LEVEL.fullmatch(name):
+        return "level"
+    return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)
+
+
+def level_of(name: str) -> int | None:
+    found = _LEVEL.fullmatch(plain_name(name))
+    return int(found[1]) if found else None
+
+
+@lru_cache(maxsize=4096)
+def role_and_language(name: str) -> tuple[str | None, str | None]:
+    """`label_de` and `Name (DE)` are labels in German."""
+    role = role_of(name)
+    found = _WITH_LANGUAGE.fullmatch(name.strip())
+    if role is None and found and role_of(found[1]) in ("label", "synonyms", "definition", "description"):
+        return role_of(found[1]), found[2].lower().replace("_", "-")
+    return role, None
+
+
+def says_deprecated(role: str, value: object) -> bool:
+    words = ("true", "yes", "y", "1", "x") if role == "deprecated" else ()
+    return str(value).strip().lower() in (*words, "deprecated", "obsolete", "retired")
+
+
+def means_no_parent(value: str) -> bool:
+    """For a value that is not also some concept's id."""
+    return value.lower() in _NO_PARENT
+
+
+def split_list(cell: str) -> list[str]:
+    return [re.sub(r"\\([|;])", r"\1", part.strip()) for part in _LIST_MARK.split(cell) if part.strip()]
+
+
+def join_list(values: list[str] | tuple[str, ...], after: str = "") -> str:
+    """One cell for several values, which go after those that it has."""
+    mark = found[0] if (found := re.search(r" ?(?<!\\)[|;] ?", after)) else " | "
+    return mark.join(filter(None, [after, *(re.sub(r"[|;]", r"\\\g<0>", value) for value in values)]))

@@ -1,0 +1,1 @@
+"""Tables: CSV, TSV and workbooks, in any of the usual layouts."""

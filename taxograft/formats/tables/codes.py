@@ -1,0 +1,28 @@
+"""Codes that say where their concept stands, such as 1.2.3 or 3112."""
+
+import re
+from collections.abc import Collection
+
+from taxograft.formats.ids import span_of
+
+_MARKS = "-._/: "
+# In 01.1 and 01.11, each digit after the point is a level.
+_DECIMAL = re.compile(r"\d\d\.\d{1,2}")
+
+
+def parents_by_code(codes: Collection[str]) -> dict[str, str]:
+    """For each code that has one, the longest other code that it begins with."""
+    # Where the parts are marked off, 1.10 is not below 1.1, nor 10 below 1.
+    marked = [code.strip(_MARKS) for code in codes if re.search(r"\w[-._/:]\w", code) and not span_of(code)]
+    in_parts = 2 * len(marked) >= len(codes) and not all(map(_DECIMAL.fullmatch, marked))
+    stems = {code.rstrip(_MARKS): code for code in codes}
+    stems |= {part: code for code in codes if not in_parts for part in span_of(code) if part not in stems}
+    parents = {}
+    for stem, code in stems.items():
+        if span_of(code) and not in_parts and not marked:
+            continue
+        for length in range(len(stem) - 1, 0, -1):
+            if stem[:length] in stems and not (in_parts and stem[length] not in _MARKS):
+                parents[code] = stems[stem[:length]]
+                break
+    return parents

@@ -1,0 +1,139 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, islice
+
+from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.tables.grid import GridChange
+
+_DELIMITERS = "\t;,|"
+_SAMPLE_LINES = 200
+# A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*\s*(?:[=@]|[-+](?!\d+(?:[.,]\d+)?\Z).)", re.DOTALL)
+_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')
+
+
+def default_delimiter(suffix: str) -> str:
+    return "," if suffix == ".csv" else "\t"
+
+
+def is_delimited(text: str) -> bool:
+    """Whether a text file is a table: tabs between cells, or a header that names a parent column."""
+    lines = [line[0] for line in islice(re.finditer(r"[^\r\n]*\S", text), _SAMPLE_LINES)]
+    if any(re.search(r"(?i)[,;|] ?parent|parent\w*[,;|]", line) and " > " not in line for line in lines[:1]):
+        return True
+    return 2 * sum(
+        "\t" in line.strip() and not re.match(r"\s*([-*•]|\d+\.)\t", line) for line in lines
+    ) > len(lines)
+
+
+def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False) -> str:
+    line = io.StringIO()
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(line, delimiter=delimiter, quoting=quoting).writerow(  # type: ignore[arg-type]
+        "'" + cell if _FORMULA.match(cell) else cell for cell in cells
+    )
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _plain(cell: str) -> str:
+    return cell[1:] if _FORMULA.match(cell) and cell[0] == "'" else cell
+
+
+class Delimited:
+    name = "a table"
+    inserts_in_place = True
+
+    def __init__(self, file: TextFile, suffix: str) -> None:
+        self._file = file
+        lines = file.lines()
+        declared = _DELIMITER_LINE.fullmatch(lines[0]) if lines else None
+        if declared:
+            lines[0] = "\n"
+        self._delimiter = declared[1] if declared else _delimiter_of(lines, default_delimiter(suffix))
+        self._quotes = True
+        try:
+            self._read(lines)
+        except BadFileError:
+            if self._delimiter != "\t":
+                raise
+            # Plain TSV has no quoting, so a cell may begin with a quotation mark.
+            self._quotes = False
+            self._read(lines)
+
+    def _read(self, lines: Iterable[str]) -> None:
+        self.rows: list[list[str]] = []
+        self._last_lines: list[int] = []
+        reader = csv.reader(
+            lines,
+            delimiter=self._delimiter,
+            quoting=csv.QUOTE_MINIMAL if self._quotes else csv.QUOTE_NONE,
+            skipinitialspace=self._delimiter != "\t",
+            strict=True,
+        )
+        try:
+            for row in reader:
+                self.rows.append(row)
+                self._last_lines.append(reader.line_num - 1)
+        except csv.Error as error:
+            raise BadFileError(
+                f"a quotation mark in this row is not closed where its cell ends ({error}). "
+                "Close it, and double any that are part of the text.",
+                self.line_of(len(self.rows)),
+            ) from None
+        if "'" in self._file.text:
+            self.rows = [[_plain(cell) if cell[:1] == "'" else cell for cell in row] for row in self.rows]
+
+    def line_of(self, row: int) -> int:
+        return self._last_lines[row - 1] + 2 if row else 1
+
+    def changed(self, change: GridChange, notes: list[str]) -> bytes:
+        lines = self._file.lines()
+        offsets = [0, *accumulate(map(len, lines))]
+
+        def text_of(row: int) -> str:
+            return "".join(lines[self.line_of(row) - 1 : self._last_lines[row] + 1]).rstrip("\r\n")
+
+        def formatted(cells: list[str], like: int) -> str:
+            if not self._quotes:
+                return "\t".join(
+                    format_row([cell.replace('"', "\0")], "\t") if cell else "" for cell in cells
+                ).replace("\0", '"')
+            quote_all = text_of(like) == format_row(self.rows[like], self._delimiter, quote_all=True)
+            return format_row(cells, self._delimiter, quote_all)
+
+        changed_rows: dict[int, list[str]] = {}
+        for (row, column), value in change.cells.items():
+            cells = changed_rows.setdefault(row, list(self.rows[row]))
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = value
+        edits = []
+        for row, cells in changed_rows.items():
+            start = offsets[self.line_of(row) - 1]
+            edits.append((start, start + len(text_of(row)), formatted(cells, row)))
+        after: dict[int, list[str]] = {}
+        for row, cells in change.rows:
+            after.setdefault(self._last_lines[row], []).append(formatted(cells, row))
+        return self._file.edited(edits + self._file.insertions(after), notes)
+
+
+def _delimiter_of(lines: Sequence[str], default: str) -> str:
+    """The one that gives the most rows the same number of cells."""
+    head = list(islice((line for line in lines if line.strip()), _SAMPLE_LINES))
+
+    def merit(delimiter: str) -> tuple[float, bool, int]:
+        try:
+            widths = [len(row) for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True)]
+        except csv.Error:
+            widths = []
+        split = [width for width in widths if width > 1]
+        if 2 * len(split) < len(widths) or not split:
+            return 0, delimiter == default, 0
+        width, rows = Counter(split).most_common(1)[0]
+        return (rows + len(split)) / len(widths), delimiter == default, width
+
+    return max(_DELIMITERS, key=merit)

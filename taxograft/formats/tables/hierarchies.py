@@ -1,0 +1,176 @@
+"""Read the hierarchy from a table's rows, for each layout."""
+
+from taxograft.formats.builder import Builder, clean
+from taxograft.formats.files import BadFileError
+from taxograft.formats.ids import sample
+from taxograft.formats.paths import Paths, Separator
+from taxograft.formats.roles import means_no_parent, says_deprecated, split_list
+from taxograft.formats.source import Identity
+from taxograft.formats.tables.codes import parents_by_code
+from taxograft.formats.tables.grid import Grid
+from taxograft.formats.tables.layout import Layout
+
+
+class Rows:
+    """The rows of concepts, and what was found in them."""
+
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        self.grid, self.layout = grid, layout
+        header = None if layout.header is None else grid.rows[layout.header]
+        self.numbers = [
+            number
+            for number, row in enumerate(grid.rows[layout.start :], layout.start)
+            if "".join(row).strip() and row != header and not _is_comment(row)
+        ]
+        self.found = Builder()
+        self.row_of: dict[str, int] = {}
+        self.identity: Identity = "id"
+        self.parent_ids_in: int | None = None
+        self.separator = Separator()
+        self.leaves_blanks = False
+        """Whether a row leaves out the levels that it shares with the row above."""
+        if header:
+            self._check_widths(len(header))
+        {
+            "an edge list": self._read_edges,
+            "parent ids": self._read_parent_ids,
+            "hierarchical codes": self._read_codes,
+            "a path column": self._read_paths,
+            "level columns": self._read_levels,
+        }[str(layout.kind)]()
+        self._read_details()
+
+    def cell(self, number: int, column: int | None) -> str:
+        row = self.grid.rows[number]
+        return row[column] if column is not None and column < len(row) else ""
+
+    def cells(self, column: int | None) -> list[str]:
+        if column is None:
+            return [""] * len(self.numbers)
+        rows = self.grid.rows
+        return [clean(rows[n][column]) if column < len(rows[n]) else "" for n in self.numbers]
+
+    def _check_widths(self, width: int) -> None:
+        for number in self.numbers if self.grid.inserts_in_place else ():
+            if len(row := self.grid.rows[number]) > width and "".join(row[width:]).strip():
+                raise BadFileError(
+                    f"this row has {len(row)} cells and the header {width}. "
+                    "Put quotation marks around a label that contains the separator.",
+                    self.grid.line_of(number),
+                )
+
+    def _read_edges(self) -> None:
+        self.identity = "label"
+        children = self.cells(self.layout.column("child", "label", "id"))
+        parents = self.cells(self.layout.column("parent", "parent_id"))
+        for number, child, parent in zip(self.numbers, children, parents, strict=True):
+            for name in (parent, child):
+                if name and name not in self.found.concepts:
+                    self.found.add(name, name)
+            if child:
+                self.row_of.setdefault(child, number)
+                if parent:
+                    self.found.link(parent, child)
+
+    def _read_concepts(self, ids: list[str]) -> list[str]:
+        labels = self.cells(self.layout.column("label", "child"))
+        for number, id, label in zip(self.numbers, ids, labels, strict=True):
+            if label and not id and sum(map(bool, self.grid.rows[number])) > 1:
+                raise BadFileError(f'"{label}" has no id. Give it one.', self.grid.line_of(number))
+            # A lone cell is a note, unless it is an id that others use.
+            if id and (label or " " not in id):
+                self.found.add(id, label or id)
+                self.row_of.setdefault(id, number)
+        return labels
+
+    def _read_parent_ids(self) -> None:
+        ids = self.cells(self.layout.column("id"))
+        labels = self._read_concepts(ids)
+        column = self.layout.column("parent_id", "parent")
+        parents = self.cells(column)
+        parent_labels = self.cells(
+            self.layout.column("parent") if "parent_id" in self.layout.columns else None
+        )
+        if len(set(parents) & set(labels) - {""}) > len(set(parents) & set(ids) - {""}):
+            self._link_by_label(ids, labels, parents)
+            return
+        self.parent_ids_in = column
+        # A spreadsheet turns 01 into 1, and a data frame 1 into 1.0.
+        as_numbers = {id.lstrip("0"): id for id in ids if id.isdecimal()}
+        for id, cell, parent_label in zip(ids, parents, parent_labels, strict=True):
+            for parent in [cell] if cell in self.found else split_list(cell.replace(",", ";")):
+                if parent not in self.found:
+                    if means_no_parent(parent):
+                        continue
+                    parent = as_numbers.get(parent.removesuffix(".0").lstrip("0"), parent)
+                if parent_label and parent not in self.found:
+                    self.found.add(parent, parent_label)
+                if parent != id:
+                    self.found.link(parent, id)
+
+    def _link_by_label(self, ids: list[str], labels: list[str], parents: list[str]) -> None:
+        """A repeated label means the nearest row above that has it."""
+        by_label = dict(zip(reversed(labels), reversed(ids), strict=True))
+        for id, label, parent in zip(ids, labels, parents, strict=True):
+            if parent and (parent in by_label or not means_no_parent(parent)) and by_label.get(parent) != id:
+                if parent not in by_label:
+                    self.found.add(parent, parent)
+                self.found.link(by_label.get(parent, parent), id)
+            by_label[label] = id
+
+    def _read_codes(self) -> None:
+        self.identity = "code"
+        self._read_concepts(self.cells(self.layout.column("code")))
+        parents = parents_by_code(self.row_of)
+        for code in self.row_of:
+            if code in parents:
+                self.found.link(parents[code], code)
+
+    def _read_paths(self) -> None:
+        cells = self.cells(self.layout.column("path"))
+        self.separator = Separator.of(sample([cell for cell in cells if cell])) or Separator()
+        paths = [tuple(self.separator.split(cell)) if cell else () for cell in cells]
+        self._place(paths)
+
+    def _read_levels(self) -> None:
+        paths: list[tuple[str, ...]] = []
+        above: tuple[str, ...] = ()
+        for cells in zip(*map(self.cells, self.layout.levels), strict=True):
+            blanks = next((level for level, cell in enumerate(cells) if cell), None)
+            if blanks is not None:
+                self.leaves_blanks |= blanks > 0
+                above = (*above[:blanks], *filter(None, cells))
+            paths.append(() if blanks is None else above)
+        self._place(paths)
+
+    def _place(self, paths: list[tuple[str, ...]]) -> None:
+        ids = self.cells(self.layout.column("id"))
+        # Where rows repeat a path, the ids belong to the rows (products, say), not to the concepts.
+        if 10 * len(set(paths)) < 9 * len(set(ids)):
+            ids = self.cells(None)
+        self.identity = "id" if any(ids) else "path"
+        places = Paths(self.found)
+        for labels, id in zip(paths, ids, strict=True):
+            if id:
+                places.reserve(labels, id)
+        for number, labels, id in zip(self.numbers, paths, ids, strict=True):
+            if labels:
+                self.row_of[places.place_once(labels, id)] = number
+
+    def _read_details(self) -> None:
+        columns = self.layout.columns
+        flags = {role: columns[role] for role in ("deprecated", "status") if role in columns}
+        if not flags and not columns.keys() & {"synonyms", "definition"}:
+            return
+        for id, number in self.row_of.items():
+            self.found.add(
+                id,
+                self.found.concepts[id].label,
+                split_list(self.cell(number, columns.get("synonyms"))),
+                self.cell(number, columns.get("definition")),
+                any(says_deprecated(role, self.cell(number, column)) for role, column in flags.items()),
+            )
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ") and not any(row[1:])

@@ -1,0 +1,1 @@
+"""JSON and YAML: nested, or flat with the ids of parents or children."""

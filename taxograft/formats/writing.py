@@ -1,0 +1,102 @@
+"""Write a file with its additions, or convert it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from taxograft.errors import InputError, TaxograftError
+from taxograft.formats.changes import minter_for, plan
+from taxograft.formats.conversion import converter_for
+from taxograft.formats.files import BadFileError, check_writable, naming, read_bytes, write_atomically
+from taxograft.formats.reading import parse
+from taxograft.formats.source import Change, Request, Source
+from taxograft.taxonomy import Addition, Taxonomy
+
+
+def check_output(source: Source, out: Path | str, id_range: str | None = None) -> None:
+    """Raise now what `write` would raise about the target or the id range."""
+    out = Path(out)
+    check_writable(out)
+    if not _same_format(source.path, out):
+        converter_for(out)
+    if id_range is not None and (minter := minter_for(source, id_range)):
+        minter.mint(source.taxonomy.roots()[0], "concept")
+
+
+def write(
+    source: Source,
+    additions: Sequence[Addition],
+    out: Path | str,
+    *,
+    synonyms: Sequence[tuple[str, str]] = (),
+    id_range: str | None = None,
+) -> list[str]:
+    """The source plus the additions, converted if `out` has another extension. Returns notes for the user."""
+    out = Path(out)
+    check_output(source, out)
+    change = plan(source, additions, synonyms, id_range)
+    if not _same_format(source.path, out):
+        if source.holds_more:
+            change.notes.append(
+                f"{source.path.name} says more than ids, labels in one language, synonyms, definitions "
+                "and parents; only those are converted."
+            )
+        return change.notes + write_taxonomy(change.taxonomy, out, has_ids=source.identity in ("id", "code"))
+    if change.synonyms and not source.holds_synonyms:
+        lost = sum(map(len, change.synonyms.values()))
+        change.notes.append(f"{out.name} has no place for synonyms, so {lost} were not written.")
+        change.synonyms = {}
+    data = source.request.data
+    if out.exists() and source.path.exists() and out.samefile(source.path) and read_bytes(out) != data:
+        raise InputError(f"{out} has changed since it was read, and is left as it is. Run the command again.")
+    if change.new or change.synonyms:
+        with naming(source.path):
+            data = source.extended(change)
+        _check_extension(replace(source.request, data=data), change, out)
+    write_atomically(out, data)
+    return change.notes
+
+
+def write_taxonomy(taxonomy: Taxonomy, out: Path | str, *, has_ids: bool = False) -> list[str]:
+    """A new file in the format of its extension. Without `has_ids`, concepts are numbered afresh."""
+    out = Path(out)
+    notes: list[str] = []
+    with naming(out):
+        data = converter_for(out)(taxonomy, has_ids, notes)
+    written = _read_back(Request(out, data), out)
+    if lost := {concept.label for concept in taxonomy} - {concept.label for concept in written}:
+        raise _unfaithful(out, f'"{min(lost)}" would be lost')
+    write_atomically(out, data)
+    return notes
+
+
+def _same_format(path: Path, other: Path) -> bool:
+    first, second = (file.suffix.lower().replace(".yml", ".yaml") for file in (path, other))
+    return first == second
+
+
+def _read_back(request: Request, out: Path) -> Taxonomy:
+    try:
+        return parse(request).taxonomy
+    except BadFileError as error:
+        raise _unfaithful(out, str(error).rstrip(".")) from None
+
+
+def _check_extension(request: Request, change: Change, out: Path) -> None:
+    written, wanted = _read_back(request, out), change.taxonomy
+    for concept in wanted:
+        if (
+            concept.id not in written
+            or written.label(concept.id) != concept.label
+            or set(written.parents(concept.id)) != set(wanted.parents(concept.id))
+            or not set(change.synonyms.get(concept.id, ())) <= set(written[concept.id].synonyms)
+        ):
+            raise _unfaithful(out, f'"{concept.label}" would not be read back as it is meant')
+    if len(written) != len(wanted):
+        raise _unfaithful(out, f"it would hold {len(written)} concepts instead of {len(wanted)}")
+
+
+def _unfaithful(out: Path, cause: str) -> TaxograftError:
+    return TaxograftError(
+        f"Did not write {out}: {cause}. Give an output with another extension, such as .json."
+    )

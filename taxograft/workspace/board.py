@@ -16,7 +16,7 @@ from taxograft.workspace.store import Store
 State = Literal["undecided", "accepted", "rejected", "synonym", "dropped"]
 STATES: tuple[State, ...] = ("undecided", "accepted", "synonym", "rejected", "dropped")
 # Of two proposals for one name in one place, the lower number stands for both.
-_PRECEDENCE = {"accepted": 0, "synonym": 0, "rejected": 1, "undecided": 2, "dropped": 3}
+_PRECEDENCE = {"accepted": 0, "synonym": 1, "rejected": 2, "undecided": 3, "dropped": 4}
 
 
 @dataclass(slots=True)
@@ -80,7 +80,8 @@ class Board:
     def refresh(self) -> None:
         """Take in what has been decided since, here or by another process."""
         if (decisions := self.log.current()) != self.decisions:
-            self.decisions, self.entries = decisions, self.arranged(decisions)
+            self.decisions = decisions
+            self.entries = self.arranged(decisions)
 
     def entry(self, id: str) -> Entry:
         """The entry that stands for this proposal."""
@@ -135,7 +136,9 @@ class Board:
                 else:
                     entry.parent_id = target
             queue = waiting[entry.parent_id] if entry.parent_id in entries else ready
-            queue.append((_PRECEDENCE[entry.state], order, entry))
+            # A decision that stands outranks a new one, so that the new one is the one found not to fit.
+            is_new = entry.decision != self.decisions.get(entry.id)
+            queue.append((2 * _PRECEDENCE[entry.state] + is_new, order, entry))
         heapq.heapify(ready)
         claims: dict[tuple[str | None, str], str] = {}
         while ready:

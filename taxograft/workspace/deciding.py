@@ -1,13 +1,14 @@
 """Check what a reviewer asks for, from the page, a sheet or an agent, and record it."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from taxograft.errors import InputError
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.decision_log import Decision, Reference
 from taxograft.workspace.plan import is_taken
@@ -67,9 +68,21 @@ class Answer(BaseModel):
             raise InputError(f"Cannot use {where}: {cause}.") from None
 
 
-def decide(board: Board, answer: Answer, *, sheet: str | None = None, among: set[str] | None = None) -> int:
-    """Record all of the answer as one step, or none of it, and return how many decisions changed.
+def _refuse_all(id: str, error: InputError) -> None:
+    raise error
 
+
+def decide(
+    board: Board,
+    answer: Answer,
+    *,
+    sheet: str | None = None,
+    among: Container[str] | None = None,
+    on_misfit: Callable[[str, InputError], None] = _refuse_all,
+) -> int:
+    """Record the answer as one step, and return how many decisions changed.
+
+    If a decision does not fit, nothing is recorded; with `on_misfit`, that is told and the rest is recorded.
     `among` limits the proposals that `accept_above` reaches.
     """
     board.refresh()
@@ -78,40 +91,42 @@ def decide(board: Board, answer: Answer, *, sheet: str | None = None, among: set
         if request.id not in board.entries:
             raise InputError(f"There is no proposal {request.id!r} in this workspace.")
         entry = board.entry(request.id)
-        if request.decision == "undo":
-            decisions.pop(entry.id, None)
-        else:
-            decisions[entry.id] = replace(
-                _decision(board, entry, decisions.get(entry.id), request), sheet=sheet
-            )
+        try:
+            if request.decision == "undo":
+                decisions.pop(entry.id, None)
+            else:
+                decision = _decision(board, entry, decisions.get(entry.id), request)
+                decisions[entry.id] = replace(decision, sheet=sheet)
+        except InputError as error:
+            on_misfit(entry.id, error)
     entries = board.arranged(decisions) if answer.decisions else board.entries
-    if answer.accept_above is not None:
-        reached = (entry for entry in entries.values() if among is None or entry.id in among)
-        decisions |= dict.fromkeys(above(entries, reached, answer.accept_above), Decision("accepted"))
+    while misfits := _misfits(board, decisions, entries):
+        for id, cause in misfits.items():
+            on_misfit(id, InputError(cause))
+            del decisions[id]
+        decisions |= {id: board.decisions[id] for id in misfits if id in board.decisions}
         entries = board.arranged(decisions)
-    changes = {
-        id: decisions.get(id)
-        for id in board.decisions | decisions
-        if decisions.get(id) != board.decisions.get(id)
-    }
-    for id, decision in changes.items():
-        if decision and (decision.label or decision.target or not entries[id].proposal.passed):
-            _check_fits(board, entries[id])
+    if answer.accept_above is not None:
+        decisions |= dict.fromkeys(_above(entries, answer.accept_above, among), Decision("accepted"))
+        entries = board.arranged(decisions)
+    before = board.decisions
+    changes = {id: decisions.get(id) for id in before | decisions if decisions.get(id) != before.get(id)}
     if changes:
         board.log.record(changes)
         board.decisions, board.entries = decisions, entries
     return len(changes)
 
 
-def above(entries: dict[str, Entry], reached: Iterable[Entry], score: float) -> Sequence[str]:
+def _above(entries: dict[str, Entry], score: float, among: Container[str] | None) -> set[str]:
     """Undecided proposals with at least this score, unless a proposed parent would stay unaccepted."""
-    chosen: dict[str, None] = {}
-    for entry in sorted(reached, key=lambda entry: entry.level):
-        if entry.shown and entry.state == "undecided" and entry.parent_id and entry.proposal.score >= score:
+    chosen = set()
+    for entry in sorted(entries.values(), key=lambda entry: entry.level):
+        reached = entry.proposal.score >= score and (among is None or entry.id in among)
+        if reached and entry.shown and entry.state == "undecided" and entry.parent_id:
             parent = entries.get(entry.parent_id)
             if parent is None or parent.state == "accepted" or parent.id in chosen:
-                chosen[entry.id] = None
-    return list(chosen)
+                chosen.add(entry.id)
+    return chosen
 
 
 def _decision(board: Board, entry: Entry, before: Decision | None, request: Request) -> Decision:
@@ -141,21 +156,25 @@ def _concept(board: Board, reference: str) -> Reference:
     return Reference(id, board.taxonomy.label(id), board.snapshot())
 
 
-def _check_fits(board: Board, entry: Entry) -> None:
-    assert entry.decision is not None
-    if entry.decision.state == "rejected":
-        return
-    target = entry.decision.target
+def _misfits(board: Board, decisions: dict[str, Decision], entries: dict[str, Entry]) -> dict[str, str]:
+    changed = (id for id, decision in decisions.items() if decision != board.decisions.get(id))
+    return {id: cause for id in changed if (cause := _misfit(board, entries[id], decisions[id]))}
+
+
+def _misfit(board: Board, entry: Entry, decision: Decision) -> str | None:
+    as_validated = entry.proposal.passed and not decision.label and not decision.target
+    if decision.state == "rejected" or as_validated:
+        return None
+    name = f'"{entry.label}"'
     if entry.in_file_as:
-        there = " > ".join(board.taxonomy.path_labels(entry.in_file_as))
-        raise InputError(f'"{entry.label}" is in the file already, as {there}. Rename or reject it.')
+        there = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.in_file_as))
+        return f"{name} is in the file already, as {there}. Rename or reject it."
+    if decision.state == "synonym":
+        return None
     if entry.twin_of:
-        raise InputError(f'Another proposal is accepted as "{entry.label}" there. Rename or reject this one.')
-    if entry.state == "synonym":
-        return
-    if entry.parent_id is None and target and target.id in board.entries:
-        raise InputError(f'"{entry.label}" cannot be moved below itself. Choose another parent.')
+        return f"Another proposal is accepted as {name} there. Rename or reject this one."
+    if entry.parent_id is None and decision.target and decision.target.id in board.entries:
+        return f"{name} cannot be moved below itself. Choose another parent."
     if board.label_is_identity and is_taken(board, entry.label):
-        raise InputError(
-            f'The file has a concept "{entry.label}", and its labels are its ids. Use another name.'
-        )
+        return f"The file has a concept {name}, and its labels are its ids. Use another name."
+    return None

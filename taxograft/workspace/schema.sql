@@ -46,3 +46,12 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_by_proposal ON decisions (proposal_id);
 CREATE INDEX decisions_by_step ON decisions (step);
+
+-- The blind study: what each reviewer said of each generated concept.
+CREATE TABLE study_answers (
+    reviewer TEXT NOT NULL,
+    concept TEXT NOT NULL,
+    criterion TEXT NOT NULL,
+    yes INTEGER NOT NULL,
+    PRIMARY KEY (reviewer, concept, criterion)
+);

@@ -1,0 +1,62 @@
+from typing import TypedDict
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command
+
+from taxograft.nodes.review import review
+from tests.review.scenes import named, propose, record_run, say
+
+THREAD = {"configurable": {"thread_id": "1"}}
+
+
+class State(TypedDict):
+    workspace: str
+    run_id: str
+
+
+def start(board):
+    graph = StateGraph(State).add_node(review).add_edge(START, "review").compile(InMemorySaver())
+    state = {"workspace": str(board.store.folder), "run_id": board.store.runs()[-1].id}
+    return graph, graph.invoke(state, THREAD)
+
+
+def test_the_graph_pauses_with_what_is_undecided_and_records_the_answer(board):
+    say(board, "Drones", "reject")
+    graph, paused = start(board)
+    asked = {p["label"]: p["id"] for p in paused["__interrupt__"][0].value["proposals"]}
+    assert list(asked) == ["Headphones", "Earbuds", "Wireless Earbuds", "Cases", "Loudspeakers"]
+    answer = {
+        "decisions": [{"id": asked["Cases"], "decision": "rename", "label": "Covers"}],
+        "accept_above": 0.9,
+    }
+    assert "__interrupt__" not in graph.invoke(Command(resume=answer), THREAD)
+    board.refresh()
+    assert [e.label for e in board.shown() if e.state == "accepted"] == ["Headphones", "Covers"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["yes", 7, [{"id": "new:0", "decision": "accept"}], [["x"]], {"accept_above": 80}, {"all": True}],
+)
+def test_a_bad_answer_is_asked_again(board, answer):
+    graph, _ = start(board)
+    asked_again = graph.invoke(Command(resume=answer), THREAD)
+    assert "Nothing was recorded" in asked_again["__interrupt__"][0].value["error"]
+    cases = named(board, "Cases").id
+    assert "__interrupt__" not in graph.invoke(Command(resume=[{"id": cases, "decision": "accept"}]), THREAD)
+    assert list(board.log.current()) == [cases]
+
+
+@pytest.mark.parametrize(("answer", "accepted"), [([], []), ({"accept_above": 0}, ["Radios"])])
+def test_an_answer_reaches_only_its_own_run(board, answer, accepted):
+    record_run(board.store, board.taxonomy, [propose(board.taxonomy, "Audio", "Radios")])
+    graph, _ = start(board)
+    assert "__interrupt__" not in graph.invoke(Command(resume=answer), THREAD)
+    assert [p.label for p in board.store.proposals() if p.id in board.log.current()] == accepted
+
+
+def test_a_run_without_proposals_does_not_pause(board):
+    record_run(board.store, board.taxonomy, [])
+    assert "__interrupt__" not in start(board)[1]

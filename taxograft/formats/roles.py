@@ -12,7 +12,7 @@ _ROLES = {
     "parent_id": rf"(?:\w+ )?{_PARENT}(?: {_NAME})? ?{_ID}|{_ID} (?:of )?{_PARENT}|pid",
     "parent": rf"(?:skos |rdfs |has )?{_PARENT}(?: ?{_NAME}){{0,2}}",
     "children": r"children|childs|narrower|sub ?(?:categories|classes|topics|terms|types|items|concepts)"
-    rf"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
+    r"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
     "child": rf"(?:child|hyponym|narrower|subclass)(?: ?{_NAME}){{0,2}}",
     "path": rf"(?:\w+ ){{0,2}}(?:path|breadcrumbs?|hierarchy|lineage)|full ?{_NAME}",
     "synonyms": r"(?:skos )?(?:synonyms?|alias(?:es)?|alt(?:ernative|ernate)? ?(?:label|name|term)s?|used? for)",

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from taxograft.formats.files import Edit, TextFile
+from taxograft.formats.files import BadFileError, Edit, TextFile
 
 
 @dataclass(slots=True)
@@ -22,6 +22,8 @@ class Span:
     lead: int
     """Where its entry begins: at its key, if it has one."""
     entries: "dict[Any, Span] | None" = None
+    is_block: bool = False
+    """Whether its entries are set off by indentation, not by brackets."""
 
 
 class DataText(ABC):
@@ -58,6 +60,10 @@ class DataText(ABC):
         entries = self._entries(span)
         for key in range(len(old)) if isinstance(old, list) else old:
             if old[key] != new[key]:
+                if key not in entries:
+                    raise BadFileError(
+                        f'"{key}" comes from an alias, so nothing can be added to it. Spell it out.'
+                    )
                 yield from self._edits(old[key], new[key], entries[key], span)
         if len(new) > len(old):
             more = (

@@ -60,7 +60,7 @@ def _unwrap(data: Any) -> Any:
                 role_of(name) in ("parent", "parent_id") for r in records_in(inner)[:9] for name in r
             )
             nests_alike = any(key in record for record in records_in(inner))
-            if role_of(key) == "children" and not is_flat or nests_alike or not (is_flat or _is_wrapper(key)):
+            if (role_of(key) == "children" and not is_flat) or nests_alike or not (is_flat or _is_wrapper(key)):
                 break
         elif records_in(data) and not (len(data) == 1 and (_is_wrapper(key) or key == "root")):
             break

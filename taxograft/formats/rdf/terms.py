@@ -1,0 +1,79 @@
+"""The RDF terms that taxonomies are made of, and statements as plain values."""
+
+from typing import NamedTuple
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SKOSXL = "http://www.w3.org/2008/05/skos-xl#"
+OBO = "http://purl.obolibrary.org/obo/"
+OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+DCTERMS = "http://purl.org/dc/terms/"
+DC = "http://purl.org/dc/elements/1.1/"
+
+TYPE = RDF + "type"
+CONCEPT = SKOS + "Concept"
+BROADER = SKOS + "broader"
+NARROWER = SKOS + "narrower"
+IN_SCHEME = SKOS + "inScheme"
+TOP_CONCEPT_OF = SKOS + "topConceptOf"
+HAS_TOP_CONCEPT = SKOS + "hasTopConcept"
+NOTATION = SKOS + "notation"
+LITERAL_FORM = SKOSXL + "literalForm"
+SUBCLASS_OF = RDFS + "subClassOf"
+DEPRECATED = OWL + "deprecated"
+CLASS_TYPES = (OWL + "Class", RDFS + "Class")
+BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, OBO_IN_OWL)
+
+# Each in order of preference.
+LABELS = (SKOS + "prefLabel", SKOSXL + "prefLabel", RDFS + "label", DCTERMS + "title", DC + "title")
+SYNONYMS = (
+    SKOS + "altLabel",
+    SKOSXL + "altLabel",
+    *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("Exact", "Related", "Narrow", "Broad")),
+    SKOS + "hiddenLabel",
+)
+DEFINITIONS = (
+    SKOS + "definition",
+    OBO + "IAO_0000115",
+    DCTERMS + "description",
+    RDFS + "comment",
+    SKOS + "scopeNote",
+)
+SHARED_WITH_SIBLINGS = (TYPE, IN_SCHEME, RDFS + "isDefinedBy", OBO_IN_OWL + "hasOBONamespace")
+OWN_IDS = (NOTATION, OBO_IN_OWL + "id")
+
+BASE = "file:///taxonomy"
+"""What relative IRIs are resolved against, so that ids do not depend on where the file is."""
+
+
+class Text(NamedTuple):
+    value: str
+    language: str = ""
+    datatype: str = ""
+
+
+Value = str | Text
+"""An IRI, or a literal."""
+Descriptions = dict[str, list[tuple[str, Value]]]
+"""Predicates and their values, by subject."""
+
+
+def relative(iri: str) -> str:
+    """As a file without a base of its own would give it."""
+    return iri.removeprefix(BASE) if iri.startswith(BASE + "#") else iri.removeprefix("file:///")
+
+
+def prefixed(iri: str, prefixes: dict[str, str]) -> tuple[str, str] | None:
+    """The prefix and local name that abbreviate an IRI best."""
+    names = [
+        (prefix, iri[len(start) :]) for prefix, start in prefixes.items() if start and iri.startswith(start)
+    ]
+    usable = [
+        name
+        for name in names
+        if name[1].replace("_", "a").replace("-", "a").isalnum() and name[1].isascii() and name[1][0] != "-"
+    ]
+    return min(usable, key=lambda name: len(name[1]), default=None)

@@ -1,0 +1,49 @@
+"""Add statements to the end of a Turtle or N-Triples file."""
+
+import json
+import re
+from collections.abc import Callable
+
+from taxograft.formats.files import TextFile
+from taxograft.formats.rdf.terms import TYPE, Descriptions, Text, Value, prefixed, relative
+
+
+def _term(value: Value, name: Callable[[str], str]) -> str:
+    if not isinstance(value, Text):
+        return name(value)
+    # JSON's escapes are Turtle's too.
+    quoted = json.dumps(value.value, ensure_ascii=False)
+    return quoted + (
+        f"@{value.language}" if value.language else f"^^{name(value.datatype)}" if value.datatype else ""
+    )
+
+
+def _appended(file: TextFile, text: str, notes: list[str]) -> bytes:
+    end = len(file.text)
+    return file.edited([(end, end, text if file.text.endswith(("\n", "\r")) else "\n" + text)], notes)
+
+
+def add_to_ntriples(file: TextFile, descriptions: Descriptions, notes: list[str]) -> bytes:
+    lines = (
+        f"<{subject}> <{predicate}> {_term(value, '<{}>'.format)} .\n"
+        for subject, pairs in descriptions.items()
+        for predicate, value in pairs
+    )
+    return _appended(file, "".join(lines), notes)
+
+
+def add_to_turtle(
+    file: TextFile, descriptions: Descriptions, prefixes: dict[str, str], notes: list[str]
+) -> bytes:
+    def name(iri: str) -> str:
+        return ":".join(short) if (short := prefixed(iri, prefixes)) else f"<{relative(iri)}>"
+
+    continuation = re.search(r"( ?);[ \t]*[\r\n]+([ \t]+)", file.text)
+    gap, indent = continuation.groups() if continuation else (" ", "    ")
+    blocks = []
+    for subject, pairs in descriptions.items():
+        clauses = (f"{'a' if p == TYPE else name(p)} {_term(value, name)}" for p, value in pairs)
+        blocks.append(f"{name(subject)} " + f"{gap};\n{indent}".join(clauses) + f"{gap or ' '}.\n")
+    if file.text.endswith(file.newline * 2):
+        return _appended(file, "".join(block + "\n" for block in blocks), notes)
+    return _appended(file, "".join("\n" + block for block in blocks), notes)

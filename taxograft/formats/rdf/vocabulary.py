@@ -1,0 +1,139 @@
+"""A taxonomy in an RDF file."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from pyoxigraph import RdfFormat
+
+from taxograft.formats.files import TextFile
+from taxograft.formats.ids import commonest, sample, split_namespace
+from taxograft.formats.rdf import terms
+from taxograft.formats.rdf.concepts import Concepts
+from taxograft.formats.rdf.jsonld_text import add_to_jsonld
+from taxograft.formats.rdf.statements import Statements, is_iri, syntax_of
+from taxograft.formats.rdf.terms import Descriptions, Text, Value
+from taxograft.formats.rdf.turtle_text import add_to_ntriples, add_to_turtle
+from taxograft.formats.rdf.xml_text import add_to_xml
+from taxograft.formats.source import Change, Request, Source
+
+
+class Vocabulary(Source):
+    holds_synonyms = True
+    holds_more = True
+
+    def __init__(self, request: Request, file: TextFile) -> None:
+        self._file = file
+        self._syntax = syntax_of(file.text, request.path.suffix.lower())
+        self._statements = Statements(file, self._syntax)
+        concepts = Concepts(self._statements, request.language)
+        self._tag, self._is_skos = concepts.language or "", concepts.is_skos
+        super().__init__(request, concepts.found, concepts.language)
+        self._mentioned = {end for edge in concepts.found.edges for end in edge if end not in self.taxonomy}
+        self.format = f"{'SKOS' if self._is_skos else 'a class hierarchy'} in {self._syntax.name}"
+        self.hierarchy_property = "skos:broader" if self._is_skos else "rdfs:subClassOf"
+
+    def reserved_ids(self) -> set[str]:
+        return self._mentioned | self._statements.subjects.keys()
+
+    def extended(self, change: Change) -> bytes:
+        descriptions = self._describe(change)
+        if self._syntax == RdfFormat.RDF_XML:
+            return add_to_xml(self._file, descriptions, change.notes)
+        if self._syntax == RdfFormat.JSON_LD:
+            return add_to_jsonld(self._file, descriptions, self._statements.prefixes, change.notes)
+        if self._syntax == RdfFormat.N_TRIPLES:
+            return add_to_ntriples(self._file, descriptions, change.notes)
+        return add_to_turtle(self._file, descriptions, self._statements.prefixes, change.notes)
+
+    def _describe(self, change: Change) -> Descriptions:
+        statements, grown = self._statements, change.taxonomy
+        old = sample([concept.id for concept in self.taxonomy])
+        below = [id for id in old if self.taxonomy.parents(id)]
+        upward = terms.BROADER if self._is_skos else terms.SUBCLASS_OF
+        edges = sum(len(self.taxonomy.parents(id)) for id in self.own_ids())
+        says_narrower = self._is_skos and 2 * len(statements.links(terms.NARROWER)) > edges
+        says_upward = not says_narrower or self._most(below, upward)
+        labels = self._usual(old, terms.LABELS) or [terms.LABELS[0 if self._is_skos else 2]]
+        synonym = max(terms.SYNONYMS[:3], key=lambda predicate: len(statements.of(predicate)))
+        if not statements.of(synonym) and labels[0] == terms.SKOSXL + "prefLabel":
+            synonym = terms.SKOSXL + "altLabel"
+        own_ids = [p for p in self._usual(old, terms.OWN_IDS) if self._repeats_iri(old, p)]
+
+        descriptions: Descriptions = {}
+        shared: dict[str, list[tuple[str, Value]]] = {}
+        for id, parent in change.new.items():
+            if parent not in shared:
+                shared[parent] = self._shared(parent)
+            shared[id] = shared[parent]
+            descriptions[id] = [entry for entry in shared[id] if entry[0] == terms.TYPE]
+            for predicate in labels:
+                self._name(descriptions, id, predicate, grown.label(id))
+            descriptions[id] += [(upward, parent)] * says_upward
+            descriptions[id] += (entry for entry in shared[id] if entry[0] != terms.TYPE)
+            descriptions[id] += ((p, self._id_text(id, old, p)) for p in own_ids)
+            if says_narrower:
+                descriptions.setdefault(parent, []).append((terms.NARROWER, id))
+        for id, names in change.synonyms.items():
+            for name in names:
+                self._name(descriptions, id, synonym, name)
+        return descriptions
+
+    def _most(self, ids: Sequence[str], predicate: str) -> bool:
+        return 2 * sum(id in self._statements.of(predicate) for id in ids) > len(ids)
+
+    def _usual(self, ids: Sequence[str], predicates: tuple[str, ...]) -> list[str]:
+        return [predicate for predicate in predicates if self._most(ids, predicate)]
+
+    def _shared(self, parent: str) -> list[tuple[str, Value]]:
+        """The types, schemes and the like that most of a parent's children have, or else the parent."""
+        models = self.taxonomy.children(parent) or [parent]
+        said = Counter(
+            (predicate, value)
+            for id in models
+            for predicate in terms.SHARED_WITH_SIBLINGS
+            for value in dict.fromkeys(self._statements.values(id, predicate))
+            if isinstance(value, Text) or is_iri(value)
+        )
+        shared = [entry for entry, times in said.items() if 2 * times > len(models)]
+        if not any(predicate == terms.TYPE for predicate, _ in shared):
+            shared.insert(0, (terms.TYPE, terms.CONCEPT if self._is_skos else terms.OWL + "Class"))
+        if not any(predicate == terms.IN_SCHEME for predicate, _ in shared) and self._statements.of(
+            terms.IN_SCHEME
+        ):
+            shared += ((terms.IN_SCHEME, s) for s in self._statements.values(parent, terms.TOP_CONCEPT_OF))
+        return shared
+
+    def _name(self, descriptions: Descriptions, id: str, predicate: str, name: str) -> None:
+        value: Value = Text(name, self._tag)
+        if predicate.startswith(terms.SKOSXL):
+            label = next(
+                iri
+                for iri in _label_iris(id)
+                if iri not in descriptions and iri not in self._statements.subjects
+            )
+            descriptions[label] = [(terms.TYPE, terms.SKOSXL + "Label"), (terms.LITERAL_FORM, value)]
+            value = label
+        descriptions.setdefault(id, []).append((predicate, value))
+
+    def _repeats_iri(self, ids: Sequence[str], predicate: str) -> bool:
+        """Whether a notation is just the IRI's last part, which is the only kind that we can give."""
+        same = sum(
+            text.value == _short_id(id, predicate)
+            for id in ids
+            for text in self._statements.texts(id, predicate)
+        )
+        return 2 * same > len(ids)
+
+    def _id_text(self, id: str, old: Sequence[str], predicate: str) -> Text:
+        datatypes = (text.datatype for other in old[:50] for text in self._statements.texts(other, predicate))
+        return Text(_short_id(id, predicate), datatype=commonest(datatypes, ""))
+
+
+def _short_id(iri: str, predicate: str) -> str:
+    name = split_namespace(iri)[1]
+    return name if predicate == terms.NOTATION else name.replace("_", ":", 1)
+
+
+def _label_iris(id: str) -> Iterator[str]:
+    return (f"{id}-label-{number}" for number in count(1))

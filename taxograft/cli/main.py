@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from taxograft.cli.convert import convert
+from taxograft.cli.inspect import inspect
 from taxograft.errors import TaxograftError
 
 app = typer.Typer(
@@ -18,6 +20,10 @@ app = typer.Typer(
 @app.callback()
 def _commands() -> None:
     pass
+
+
+app.command()(inspect)
+app.command()(convert)
 
 
 def main() -> None:

@@ -4,8 +4,10 @@ import sys
 
 import typer
 
+from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
 from taxograft.cli.inspect import inspect
+from taxograft.cli.review import review
 from taxograft.errors import TaxograftError
 
 app = typer.Typer(
@@ -24,6 +26,8 @@ def _commands() -> None:
 
 app.command()(inspect)
 app.command()(convert)
+app.command()(review)
+app.command()(apply)
 
 
 def main() -> None:

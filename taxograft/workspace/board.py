@@ -126,7 +126,7 @@ class Board:
         """The entries that these decisions give, in the order proposed."""
         entries = {id: _entry(proposal, decisions.get(id)) for id, proposal in self._proposals.items()}
         waiting: dict[str, list[tuple[int, int, Entry]]] = defaultdict(list)
-        ready = []
+        ready: list[tuple[int, int, Entry]] = []
         for order, entry in enumerate(entries.values()):
             entry.parent_id = self._origins[entry.id]
             if entry.decision and entry.decision.target:

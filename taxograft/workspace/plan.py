@@ -13,6 +13,8 @@ class LeftOut:
     parent: str
     label: str
     reason: str
+    by_choice: bool = False
+    """It follows from the decision on its parent, and is no fault."""
 
     def __str__(self) -> str:
         return f'"{self.label}" under "{self.parent}": {self.reason}'
@@ -71,7 +73,8 @@ class Plan:
             self.already_there += 1
         elif obstacle := self._obstacle(entry):
             path = self._board.path(entry)
-            self.left_out.append(LeftOut(path[-1] if path else "", entry.label, obstacle))
+            by_choice = entry.state != "synonym" and entry.parent_id in self._board.entries
+            self.left_out.append(LeftOut(path[-1] if path else "", entry.label, obstacle, by_choice))
         elif entry.synonym_of:
             self.add_synonym(entry.synonym_of, entry.label)
         else:

@@ -1,0 +1,65 @@
+"""`taxograft apply`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
+from taxograft.cli.review import Workspace, counted, open_store
+
+
+def apply(
+    file: TaxonomyFile,
+    sheet: Annotated[
+        Path | None, typer.Argument(help="A review sheet, or any table with the columns parent and label.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="OUT", help="By default NAME.reviewed.EXT.")
+    ] = None,
+    accept_above: Annotated[
+        float | None,
+        typer.Option(metavar="SCORE", help="First accept the undecided proposals with at least this score."),
+    ] = None,
+    kgcl: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Also write the additions as KGCL.")
+    ] = None,
+    robot: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Also write the additions as a ROBOT template.")
+    ] = None,
+    id_range: IdRange = None,
+    language: Language = None,
+    columns: Columns = None,
+    workspace: Workspace = None,
+) -> None:
+    """Write the file with the accepted proposals, or with a sheet's rows."""
+    from taxograft.api import applying
+    from taxograft.cli.outputs import default_output, record_output
+
+    store = open_store(file, workspace)
+    out = output or default_output(store, file, "reviewed")
+    applied = applying.apply(
+        file,
+        sheet,
+        output=out,
+        accept_above=accept_above,
+        workspace=store.folder,
+        language=language,
+        columns=parse_columns(columns),
+        id_range=id_range,
+        kgcl=kgcl,
+        robot=robot,
+    )
+    record_output(store, out)
+    synonyms = f" and {counted(len(applied.synonyms), 'synonym')}" if applied.synonyms else ""
+    print(f"Wrote {out} with {counted(len(applied.additions), 'new concept')}{synonyms}.")
+    for export in filter(None, (kgcl, robot)):
+        print(f"Wrote the additions to {export}.")
+    if applied.already_there:
+        print(f"{applied.already_there:,} already in the file.")
+    print(f"{applied.undecided:,} still undecided.")
+    for line in (*applied.notes, *(f"Left out {item}" for item in applied.left_out)):
+        print(line, file=sys.stderr)
+    if not all(item.by_choice for item in applied.left_out):
+        raise typer.Exit(1)

@@ -1,0 +1,99 @@
+"""ReLTEx's human study: sample parents, have each system expand them, and count the reviewers' votes."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from taxograft.errors import InputError
+from taxograft.review.study import CRITERIA, Case, Study
+from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.taxonomy.masking import Mask, hide_leaves
+
+SAMPLED_SHARE = 0.2
+System = Callable[[Taxonomy, list[str]], Sequence[Proposal]]
+"""Proposes children for the given concepts of a masked taxonomy."""
+
+
+def sample_parents(mask: Mask, seed: int) -> list[str]:
+    """A fifth of the concepts that are not roots and keep a visible child."""
+    visible = mask.visible
+    eligible = [c.id for c in visible if visible.parents(c.id) and visible.children(c.id)]
+    if not eligible:
+        raise InputError("A study needs a taxonomy of at least three levels.")
+    return random.Random(seed).sample(eligible, max(1, round(SAMPLED_SHARE * len(eligible))))
+
+
+def prepare(study: Study, taxonomy: Taxonomy, systems: Mapping[str, System], seed: int) -> None:
+    """Make the cases, unless this very study has them already."""
+    design = {"taxonomy": taxonomy.fingerprint(), "systems": sorted(systems), "seed": seed}
+    if study.design == design:
+        return
+    if study.answers():
+        raise InputError("This workspace has answers to another study. Name a new one with --workspace.")
+    mask = hide_leaves(taxonomy, seed)
+    visible, hidden = mask.visible, mask.hidden_by_parent()
+    parents = sample_parents(mask, seed)
+    ids = random.Random(seed)
+    cases = []
+    for name, system in systems.items():
+        generated: dict[str, dict[str, str]] = {parent: {} for parent in parents}
+        for proposal in system(visible, parents):
+            if proposal.passed and proposal.parent_id in generated:
+                generated[proposal.parent_id][ids.randbytes(8).hex()] = proposal.label
+        for parent, concepts in generated.items():
+            if concepts:
+                children, gold = (
+                    visible.labels(visible.children(parent)),
+                    taxonomy.labels(hidden.get(parent, ())),
+                )
+                cases.append(Case(name, visible.path_labels(parent), children, gold, concepts))
+    if not cases:
+        raise InputError(
+            "No system passed a proposal under the sampled parents. Try another model or --seed."
+        )
+    study.begin(design, cases)
+
+
+def fleiss_kappa(counts: Sequence[Sequence[int]]) -> float | None:
+    """`counts` has, for each subject, the raters that chose each category. None where it is undefined."""
+    raters = sum(counts[0]) if counts else 0
+    if raters < 2:
+        return None
+    observed = fmean(sum(n * (n - 1) for n in row) / (raters * (raters - 1)) for row in counts)
+    chance = sum((sum(column) / (raters * len(counts))) ** 2 for column in zip(*counts, strict=True))
+    return None if chance == 1 else (observed - chance) / (1 - chance)
+
+
+def report(study: Study) -> dict[str, Any]:
+    """Majority votes and agreement, over the questions that every reviewer has answered. A tie is a no."""
+    answers = study.answers()
+    reviewers = sorted({name for votes in answers.values() for name in votes})
+    questions = [
+        (case.system, name, id) for case in study.cases for id in case.concepts for name in case.criteria
+    ]
+    complete = [
+        (system, name, sum(votes.values()))
+        for system, name, id in questions
+        if (votes := answers.get((id, name))) and len(votes) == len(reviewers)
+    ]
+
+    def majority(system: str, criterion: str) -> dict[str, Any]:
+        yeses = [yes for *asked, yes in complete if asked == [system, criterion]]
+        return {
+            "share": fmean(2 * yes > len(reviewers) for yes in yeses) if yeses else None,
+            "concepts": len(yeses),
+            "ties": sum(2 * yes == len(reviewers) for yes in yeses),
+        }
+
+    def kappa(criteria: Sequence[str]) -> float | None:
+        return fleiss_kappa([(yes, len(reviewers) - yes) for _, name, yes in complete if name in criteria])
+
+    systems = study.design["systems"] if study.design else []
+    return {
+        "questions": len(questions),
+        "answered_by_all": len(complete),
+        "reviewers": {name: sum(name in votes for votes in answers.values()) for name in reviewers},
+        "systems": {system: {name: majority(system, name) for name in CRITERIA} for system in systems},
+        "kappa": {name: kappa([name]) for name in CRITERIA} | {"all": kappa(list(CRITERIA))},
+    }

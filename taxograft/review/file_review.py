@@ -1,0 +1,95 @@
+"""A taxonomy file together with its workspace's proposals."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from taxograft import formats
+from taxograft.errors import InputError
+from taxograft.formats.files import read_bytes
+from taxograft.review.sheet import SheetReading
+from taxograft.review.sheet_rows import parse_rows, sheet_cells
+from taxograft.workspace.board import Board
+from taxograft.workspace.plan import Plan
+from taxograft.workspace.store import Store
+
+
+class FileReview:
+    def __init__(
+        self,
+        path: Path,
+        store: Store,
+        *,
+        language: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        id_range: str | None = None,
+    ) -> None:
+        """The file is read as the newest run read it, unless `language` or `columns` say otherwise."""
+        self.path = path
+        self.store = store
+        runs = store.runs()
+        settings = runs[-1].settings if runs else {}
+        self._language = language or settings.get("language")
+        self._columns = dict(columns or settings.get("columns") or {})
+        self.id_range = id_range
+        self._load()
+
+    def require_runs(self) -> None:
+        if not self.store.runs():
+            raise InputError(
+                f"There are no proposals for {self.path} in {self.store.folder}. "
+                "Run expand first, or name its workspace with --workspace."
+            )
+
+    def refresh(self) -> bool:
+        """Take in other processes' decisions. True if the file or the runs had changed too."""
+        if self._stamp() == self._loaded:
+            self.board.refresh()
+            return False
+        self._load()
+        return True
+
+    def write(self, plan: Plan, out: Path) -> list[str]:
+        """Write the file with the plan's additions, and return the format's notes."""
+        return formats.write(self.source, plan.additions, out, synonyms=plan.synonyms, id_range=self.id_range)
+
+    def write_sheet(self, path: Path, *, dropped: bool = False) -> int:
+        """Write a row for each proposal, and return how many."""
+        if path.exists() and not self.store.recall(_replaceable(path)):
+            raise InputError(
+                f"{path} may hold work that is not in the workspace. Apply it, or name another sheet."
+            )
+        cells = sheet_cells(self.board, dropped=dropped)
+        formats.write_rows(path, cells)
+        self.store.remember(_replaceable(path), True)
+        return len(cells) - 1
+
+    def read_sheet(self, path: Path, accept_above: float | None = None) -> SheetReading:
+        """Record the sheet's decisions, then accept what is undecided and scores at least `accept_above`."""
+        reading = SheetReading(self.board, parse_rows(formats.read_rows(path), str(path)), path)
+        if reading.nothing_fits:
+            raise InputError(f"No row of {path} fits {self.path}. The first is {reading.left_out[0]}")
+        reading.record(accept_above)
+        if reading.wholly_recorded:
+            self.store.remember(_replaceable(path), True)
+        return reading
+
+    def _load(self) -> None:
+        stamp = self._stamp()
+        self.source = formats.read(self.path, language=self._language, columns=self._columns)
+        self.board = Board(
+            self.store,
+            self.source.taxonomy,
+            holds_synonyms=self.source.holds_synonyms,
+            label_is_identity=self.source.label_is_identity,
+        )
+        self._loaded = stamp
+
+    def _stamp(self) -> object:
+        status = self.path.stat() if self.path.exists() else None
+        return status and (status.st_mtime_ns, status.st_size), self.store.runs()
+
+
+def _replaceable(sheet: Path) -> str:
+    """The name under which the store notes that a sheet with this content holds nothing new."""
+    return f"sheet:{hashlib.sha256(read_bytes(sheet)).hexdigest()}"

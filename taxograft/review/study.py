@@ -1,0 +1,111 @@
+"""A blind study's cases and answers, and the page that collects them."""
+
+import random
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from taxograft.errors import InputError
+from taxograft.review.server import LocalServer, reads, writes
+from taxograft.workspace.deciding import clean_label
+from taxograft.workspace.store import Store
+
+CRITERIA = {
+    "HC": ("Hierarchically correct", "Is it a kind of the parent?"),
+    "GC": ("Consistent granularity", "Is it as specific as the existing children?"),
+    "NR": ("Not redundant", "Does it differ from every other child?"),
+    "ER": ("Exact recovery", "Is it one of the hidden children?"),
+    "SR": ("Semantic recovery", "Does it mean the same as a hidden child?"),
+}
+_RECOVERY = ("ER", "SR")
+
+
+@dataclass(frozen=True)
+class Case:
+    """What one system put under one parent."""
+
+    system: str
+    path: list[str]
+    children: list[str]
+    hidden: list[str]
+    concepts: dict[str, str]
+    """Each generated label, by an id that does not tell the system."""
+
+    @property
+    def criteria(self) -> list[str]:
+        return [name for name in CRITERIA if self.hidden or name not in _RECOVERY]
+
+
+class Study:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        saved = store.recall("study") or {"design": None, "cases": []}
+        self.design: dict[str, Any] | None = saved["design"]
+        self.cases = [Case(**case) for case in saved["cases"]]
+
+    def begin(self, design: dict[str, Any], cases: list[Case]) -> None:
+        self._store.remember("study", {"design": design, "cases": [asdict(case) for case in cases]})
+        self.design, self.cases = design, cases
+
+    def answers(self) -> dict[tuple[str, str], dict[str, bool]]:
+        """For each (concept id, criterion), each reviewer's answer."""
+        answers: dict[tuple[str, str], dict[str, bool]] = {}
+        with self._store.reading() as db:
+            for reviewer, concept, criterion, yes in db.execute("SELECT * FROM study_answers"):
+                answers.setdefault((concept, criterion), {})[reviewer] = bool(yes)
+        return answers
+
+    def record(self, reviewer: str, concept: Any, criterion: Any, yes: Any) -> None:
+        asked = isinstance(concept, str) and any(
+            concept in c.concepts and criterion in c.criteria for c in self.cases
+        )
+        if not asked or not isinstance(yes, bool):
+            raise InputError("That is not a yes or no to a question of this study.")
+        with self._store.writing() as db:
+            db.execute(
+                "INSERT OR REPLACE INTO study_answers VALUES (?, ?, ?, ?)",
+                (reviewer, concept, criterion, yes),
+            )
+
+
+class StudyPage:
+    def __init__(self, study: Study, reviewer: str) -> None:
+        if not reviewer.strip():
+            raise InputError("Give the reviewer a name.")
+        self._study = study
+        known = {name.casefold(): name for votes in study.answers().values() for name in votes}
+        # "Ann" and "ann" are one person, who must not vote twice.
+        self._reviewer = known.get(clean_label(reviewer).casefold(), clean_label(reviewer))
+
+    def server(self, port: int = 0) -> LocalServer:
+        return LocalServer(
+            "study.html", [reads("/api/state", self.state), writes("/api/answer", self.answer)], port
+        )
+
+    def state(self) -> dict[str, Any]:
+        """The cases in this reviewer's own order, with no trace of the systems or of others' answers."""
+        answers = self._study.answers()
+        order = random.Random(self._reviewer)
+
+        def concept(id: str, label: str) -> dict[str, Any]:
+            votes = {name: answers.get((id, name), {}) for name in CRITERIA}
+            own = {name: given[self._reviewer] for name, given in votes.items() if self._reviewer in given}
+            return {"id": id, "label": label, "answers": own}
+
+        cases = [
+            {
+                "path": case.path,
+                "children": case.children,
+                "hidden": case.hidden,
+                "criteria": case.criteria,
+                "concepts": [
+                    concept(*pair) for pair in order.sample(list(case.concepts.items()), len(case.concepts))
+                ],
+            }
+            for case in order.sample(self._study.cases, len(self._study.cases))
+        ]
+        return {"reviewer": self._reviewer, "criteria": CRITERIA, "cases": cases}
+
+    def answer(self, body: Any) -> dict[str, Any]:
+        given = body if isinstance(body, dict) else {}
+        self._study.record(self._reviewer, given.get("concept"), given.get("criterion"), given.get("yes"))
+        return {}

@@ -14,8 +14,8 @@ def convert(
         Path,
         typer.Argument(
             metavar="OUT",
-            help="Its extension gives the format: a table (.csv, .tsv, .xlsx), a path list (.txt), an outline "
-            "(.md), .json, .yaml, SKOS (.ttl, .rdf, .nt, .jsonld) or OWL (.owl).",
+            help="Its extension gives the format: a table (.csv, .tsv, .xlsx), a path list (.txt), "
+            "an outline (.md), .json, .yaml, SKOS (.ttl, .rdf, .nt, .jsonld) or OWL (.owl).",
         ),
     ],
     language: Language = None,

@@ -117,7 +117,7 @@ def _nested(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) ->
         taxonomy, has_ids = _numbered(taxonomy), True
     lists: list[list[dict[str, Any]]] = [[]]
     for path, _ in _places(taxonomy):
-        record = _record(taxonomy[path[-1]], has_ids) | {"children": []}
+        record: dict[str, Any] = _record(taxonomy[path[-1]], has_ids) | {"children": []}
         lists[len(path) - 1].append(record)
         lists[len(path) :] = [record["children"]]
     top = lists[0] + [_record(concept, has_ids) | {"deprecated": True} for concept in taxonomy.deprecated]

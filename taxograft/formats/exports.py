@@ -1,6 +1,5 @@
 """The additions alone, for ontology tools to apply."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -29,7 +28,7 @@ def export_additions(
         write_atomically(out, _kgcl(change, source.hierarchy_property).encode())
     else:
         write_rows(out, _robot_template(change, source.hierarchy_property))
-    return change.notes
+    return list(dict.fromkeys(change.notes))
 
 
 def _kgcl(change: Change, predicate: str) -> str:
@@ -37,10 +36,13 @@ def _kgcl(change: Change, predicate: str) -> str:
         name = curie_or_iri(id)
         return f"<{name}>" if "/" in name else name
 
-    lines = []
+    lines, language = [], change.taxonomy.language
     for id, parent in change.new.items():
-        label = re.sub(r"['\\]", r"\\\g<0>", change.taxonomy.label(id))
-        lines += [f"create node {term(id)} '{label}'", f"create edge {term(id)} {predicate} {term(parent)}"]
+        label = change.taxonomy.label(id)
+        if "'" in label:
+            change.notes.append("KGCL cannot hold a straight apostrophe, so ’ stands in its place.")
+        text = "'" + label.replace("'", "’") + "'" + (f"@{language}" if language else "")
+        lines += [f"create node {term(id)} {text}", f"create edge {term(id)} {predicate} {term(parent)}"]
     return "".join(line + "\n" for line in lines)
 
 

@@ -1,14 +1,13 @@
 """New ids in the scheme of a file's own."""
 
 import hashlib
-import os
 import re
 import string
 import unicodedata
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count, takewhile
 from typing import TypeVar
 
 from taxograft.errors import InputError
@@ -72,7 +71,8 @@ class Minter:
     ) -> None:
         self._taxonomy = taxonomy
         self._ids = sample(ids)
-        self._taken = {*ids, *reserved, *(concept.id for concept in taxonomy.deprecated)}
+        self._own = [*ids, *(concept.id for concept in taxonomy.deprecated)]
+        self._taken = {*self._own, *reserved}
         self._folded = {id.casefold() for id in self._taken}
         self._range = None if id_range is None else parse_range(id_range)
         self._codes_give_parents = codes_give_parents
@@ -147,7 +147,7 @@ class Minter:
         numbered = [id for id in self._ids if _NUMBERED.fullmatch(id)]
         if not self._most(numbered) or 5 * len(digits_of(self._ids)) <= len(self._ids):
             return None
-        digits = digits_of(self._taken)
+        digits = digits_of(self._own)
         width = commonest((len(end) for end in digits if end[0] == "0" and len(end) > 1), 0)
         last = max(map(int, digits))
         numbers = iter(self._range or chain(_slots(last, width), count(last + 1)))
@@ -168,13 +168,15 @@ class Minter:
         namespace = commonest((split_namespace(id)[0] for id in self._ids), "")
         length = commonest((len(id) for id in self._ids if id.startswith(namespace)), 0)
         alike = [id for id in self._ids if id.startswith(namespace) and len(id) == length]
-        prefix = os.path.commonprefix(alike)
+        prefix = "".join(
+            letters[0] for letters in takewhile(lambda at: len(set(at)) == 1, zip(*alike, strict=True))
+        )
         ends = [id[len(prefix) :] for id in alike]
         if length - len(prefix) < 4 or not self._most([end for end in ends if re.search(r"\d", end)]):
             return None
         alphabet = sorted(set("".join(ends)) - set(string.punctuation))
         return lambda *concept: (
-            prefix + "".join(alphabet[byte % len(alphabet)] for byte in islice(digest, length - len(prefix)))
+            prefix + "".join(alphabet[byte % len(alphabet)] for byte in digest[: length - len(prefix)])
             for digest in digests(*concept)
         )
 

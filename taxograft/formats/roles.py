@@ -15,10 +15,12 @@ _ROLES = {
     r"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
     "child": rf"(?:child|hyponym|narrower|subclass)(?: ?{_NAME}){{0,2}}",
     "path": rf"(?:\w+ ){{0,2}}(?:path|breadcrumbs?|hierarchy|lineage)|full ?{_NAME}",
-    "synonyms": r"(?:skos )?(?:synonyms?|alias(?:es)?|alt(?:ernative|ernate)? ?(?:label|name|term)s?|used? for)",
+    "synonyms": r"(?:skos )?(?:synonyms?|alias(?:es)?|alt(?:ernative|ernate)? ?(?:label|name|term)s?"
+    r"|used? for)",
     "definition": r"(?:skos )?(?:definition|def|scope note)",
     "deprecated": r"(?:is )?(?:deprecated|obsolete|retired)",
     "status": r"status",
+    "depth": r"(?:hierarchy |outline |indent )?(?:level|depth|lvl|tier)",
     "id": rf"(?:[\w.]+ ){{0,3}}{_ID}|\w{{1,8}}code|(?:cat|category|node|term|concept|u)id",
     "label": r"(?:[\w.]+ ){0,3}(?:name|label|title)|(?:pref(?:erred)? ?)?" + _NAME,
     "description": r"(?:[\w.]+ ){0,3}(?:description|desc)",

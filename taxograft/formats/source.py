@@ -78,6 +78,9 @@ class Source(ABC):
     def problems(self) -> list[Problem]:
         return [*find_problems(self.taxonomy), *dict.fromkeys(self._reading_problems)]
 
+    def check_extendable(self) -> None:  # noqa: B027
+        """Raise if no addition at all could be made in this file."""
+
     def reserved_ids(self) -> set[str]:
         """Ids that the file uses for anything but its concepts."""
         return set()

@@ -19,6 +19,9 @@ def check_output(source: Source, out: Path | str, id_range: str | None = None) -
     check_writable(out)
     if not _same_format(source.path, out):
         converter_for(out)
+    else:
+        with naming(source.path):
+            source.check_extendable()
     if id_range is not None and (minter := minter_for(source, id_range)):
         minter.mint(source.taxonomy.roots()[0], "concept")
 

@@ -7,7 +7,13 @@ from typing import Literal
 from taxograft.taxonomy.hierarchy import Taxonomy
 
 ProblemKind = Literal[
-    "cycle", "missing parent", "missing child", "duplicate id", "duplicate siblings", "redundant edge"
+    "cycle",
+    "missing parent",
+    "missing child",
+    "no label",
+    "duplicate id",
+    "duplicate siblings",
+    "redundant edge",
 ]
 _NAMES_SHOWN = 8
 

@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.ids import commonest, split_namespace
+from taxograft.formats.ids import commonest, sample, split_namespace
 from taxograft.formats.languages import choose_language, same_language
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.statements import Statements, is_iri
 from taxograft.formats.rdf.terms import Text
+from taxograft.formats.roles import says_deprecated
 from taxograft.taxonomy.labels import exact_key
+from taxograft.taxonomy.problems import Problem
 
 _NOT_CONCEPTS = {terms.SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")}
 _OPAQUE = re.compile(r"\d{2}|^.?\d+$|^$")
@@ -28,16 +32,15 @@ class Concepts:
         skos, classes = self._skos(), self._classes()
         self.is_skos = (len(skos[1]), len(skos[0])) >= (len(classes[1]), len(classes[0]))
         declared, edges = skos if self.is_skos else classes
-        self.ids, namespaces = self._own(declared, edges)
+        self.ids, namespace = self._own(declared, edges)
         self.language = self._choose_language(language)
         self.found = Builder()
-        self._is_named = 2 * sum(not _OPAQUE.search(_local_name(id)) for id in self.ids[:1000]) > len(
-            self.ids[:1000]
-        )
+        names = [_local_name(id) for id in sample(self.ids)]
+        self._is_named = 2 * sum(not _OPAQUE.search(name) for name in names) > len(names)
         for id in self.ids:
             self._add(id)
         for parent, child in edges:
-            if all(end in self.found or split_namespace(end)[0] in namespaces for end in (parent, child)):
+            if all(end in self.found or split_namespace(end)[0] == namespace for end in (parent, child)):
                 self.found.link(parent, child)
 
     def _typed(self, *types: str) -> set[str]:
@@ -62,38 +65,52 @@ class Concepts:
                         named = (part for part in statements.members(head) if isinstance(part, str))
                         edges += ((part, child) for part in named if is_iri(part) and is_iri(child))
         edges = [edge for edge in edges if not any(end.startswith(terms.BUILT_IN) for end in edge)]
-        below_thing = {child for child, _ in statements.links(terms.SUBCLASS_OF)}
-        return self._typed(*terms.CLASS_TYPES) | below_thing, edges
+        declared = self._typed(*terms.CLASS_TYPES)
+        below = {child for child, _ in statements.links(terms.SUBCLASS_OF)}
+        if 2 * len(below & declared) > len(below):
+            # Where classes are declared as such, a leaf declared as something else is an individual.
+            parents = {parent for parent, _ in edges}
+            individuals = (below & statements.of(terms.TYPE).keys()) - declared - parents
+            below, edges = below - individuals, [edge for edge in edges if edge[1] not in individuals]
+        return declared | below, edges
 
-    def _own(self, declared: set[str], edges: list[tuple[str, str]]) -> tuple[list[str], set[str]]:
-        """The file's own concepts, without those of other vocabularies that it only mentions."""
+    def _own(self, declared: set[str], edges: list[tuple[str, str]]) -> tuple[list[str], str]:
+        """The file's own concepts and their usual namespace, without what it merely mentions."""
+        subjects = self._statements.subjects
         ends = dict.fromkeys(end for edge in edges for end in edge)
         candidates = [
             id
-            for id in self._statements.subjects
+            for id in subjects
             if (id in declared or id in ends) and is_iri(id) and not id.startswith(terms.BUILT_IN)
         ]
         labelled = {id for predicate in self._labels for id in self._statements.of(predicate)}
-        described = [id for id in candidates if id in labelled] or candidates
-        namespace = commonest((split_namespace(id)[0] for id in described), "")
-        if 2 * len(described) < len(candidates) or not labelled.intersection(candidates):
-            # Where IRIs serve as names, a parent needs no statement of its own.
-            candidates += (end for end in ends if end not in self._statements.subjects)
-            labelled |= {child for _, child in edges}
-        ids = [
-            id
-            for id in candidates
-            if id in labelled or (id.startswith(namespace) and not _is_import(id, namespace))
-        ]
-        return ids, {namespace} - {terms.OBO}
+        described = [id for id in candidates if id in labelled]
+        namespace = commonest((split_namespace(id)[0] for id in sample(described or candidates)), "")
+        if namespace == terms.OBO and described:
+            # All OBO ontologies share this namespace, and each labels its own terms.
+            return described, ""
+        own = (
+            [id for id in candidates if split_namespace(id)[0] == namespace]
+            if candidates != described
+            else described
+        )
+        if 2 * len(described) > len(own):
+            kept = labelled | declared.intersection(own)
+            return [id for id in candidates if id in kept], namespace
+        # Where IRIs serve as names, a concept needs no statement of its own.
+        kept = labelled | {child for _, child in edges}
+        candidates += (end for end in ends if end not in subjects)
+        return [id for id in candidates if id in kept or split_namespace(id)[0] == namespace], namespace
 
     def _choose_language(self, wanted: str | None) -> str | None:
-        tags: Counter[str] = Counter()
-        for id in self.ids:
-            texts = next(filter(None, (self._statements.texts(id, label) for label in self._labels)), [])
-            tags.update([text.language for text in texts] or [""])
         # Unlabelled concepts go by their IRIs' names, which may well be in the language asked for.
-        return choose_language(tags, wanted)
+        tags = Counter(
+            tag
+            for id in self.ids
+            for tag in {text.language for text in self._texts(id, self._labels)} or [""]
+        )
+        is_tagged = 2 * tags[""] < len(self.ids)
+        return choose_language(tags, wanted) or (wanted.lower() if wanted and is_tagged else None)
 
     def _in_language(self, texts: list[Text]) -> list[str]:
         language = self.language or ""
@@ -111,28 +128,30 @@ class Concepts:
     def _add(self, id: str) -> None:
         labels = self._texts(id, self._labels)
         name = [_local_name(id)] if self._is_named else []
-        foreign = (
-            text.value for text in sorted(labels, key=lambda text: not same_language(text.language, "en"))
-        )
         own = self._in_language(labels)
-        label = next(filter(None, map(clean, (*own, *name, *foreign))), "") or _local_name(id) or id
+        label = next(filter(None, map(clean, chain(own, name, _english_first(labels)))), "")
+        is_deprecated = self._is_deprecated(id)
+        if not label and not is_deprecated:
+            self.found.problems.append(Problem("no label", f"{id} has no label", (id,)))
         # People know a class by its IRI's name as well.
         aliases = [alias for alias in name if not self.is_skos and exact_key(alias) != exact_key(label)]
-        flags = self._statements.values(id, terms.DEPRECATED)
         self.found.add(
             id,
-            label,
+            label or _local_name(id) or id,
             [*self._in_language(self._texts(id, self._synonyms)), *own[1:], *aliases],
             next(iter(self._in_language(self._texts(id, self._definitions))), ""),
-            any(isinstance(flag, Text) and flag.value.strip().lower() in ("true", "1") for flag in flags)
-            or terms.OWL + "DeprecatedClass" in self._statements.values(id, terms.TYPE),
+            is_deprecated,
         )
+
+    def _is_deprecated(self, id: str) -> bool:
+        return terms.DEPRECATED_CLASS in self._statements.values(id, terms.TYPE) or any(
+            says_deprecated("deprecated", flag.value) for flag in self._statements.texts(id, terms.DEPRECATED)
+        )
+
+
+def _english_first(texts: list[Text]) -> Iterator[str]:
+    yield from (text.value for text in sorted(texts, key=lambda text: not same_language(text.language, "en")))
 
 
 def _local_name(iri: str) -> str:
     return clean(unquote(split_namespace(iri.rstrip("/"))[1]))
-
-
-def _is_import(iri: str, namespace: str) -> bool:
-    """All OBO ontologies share a namespace, and each labels its own terms."""
-    return namespace == terms.OBO or split_namespace(iri)[0] != namespace

@@ -132,6 +132,6 @@ def _check_contexts(file: TextFile) -> None:
     remote = re.search(r'"@(?:context|import)"\s*:\s*\[?\s*"([^"]+)"', file.text)
     if remote:
         raise BadFileError(
-            f"its context is in another document ({remote[1]}), and nothing is fetched. Paste it into the file.",
+            f"its context is in another document ({remote[1]}), which is not fetched. Paste it in.",
             file.line_at(remote.start()),
         )

@@ -1,5 +1,6 @@
 """The RDF terms that taxonomies are made of, and statements as plain values."""
 
+import re
 from typing import NamedTuple
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -24,7 +25,8 @@ NOTATION = SKOS + "notation"
 LITERAL_FORM = SKOSXL + "literalForm"
 SUBCLASS_OF = RDFS + "subClassOf"
 DEPRECATED = OWL + "deprecated"
-CLASS_TYPES = (OWL + "Class", RDFS + "Class")
+DEPRECATED_CLASS = OWL + "DeprecatedClass"
+CLASS_TYPES = (OWL + "Class", RDFS + "Class", DEPRECATED_CLASS)
 BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, OBO_IN_OWL)
 
 # Each in order of preference.
@@ -47,6 +49,7 @@ OWN_IDS = (NOTATION, OBO_IN_OWL + "id")
 
 BASE = "file:///taxonomy"
 """What relative IRIs are resolved against, so that ids do not depend on where the file is."""
+_LOCAL_NAME = re.compile(r"\w[\w-]*", re.ASCII)
 
 
 class Text(NamedTuple):
@@ -68,12 +71,6 @@ def relative(iri: str) -> str:
 
 def prefixed(iri: str, prefixes: dict[str, str]) -> tuple[str, str] | None:
     """The prefix and local name that abbreviate an IRI best."""
-    names = [
-        (prefix, iri[len(start) :]) for prefix, start in prefixes.items() if start and iri.startswith(start)
-    ]
-    usable = [
-        name
-        for name in names
-        if name[1].replace("_", "a").replace("-", "a").isalnum() and name[1].isascii() and name[1][0] != "-"
-    ]
+    names = ((prefix, iri[len(start) :]) for prefix, start in prefixes.items() if iri.startswith(start))
+    usable = (name for name in names if _LOCAL_NAME.fullmatch(name[1]))
     return min(usable, key=lambda name: len(name[1]), default=None)

@@ -15,7 +15,10 @@ _FIRST_INDENTS = re.compile(r"(?m)^([ \t]*)<[\w:.-]+\s+\w+:(?:about|ID)=[^>]*[^/
 
 
 def check_xml(text: str) -> dict[str, str]:
-    """The root element's attributes. The RDF parser neither bounds entities nor says on which line XML breaks."""
+    """The root element's attributes.
+
+    The RDF parser itself neither bounds entities nor says on which line the XML breaks.
+    """
     parser = expat.ParserCreate("utf-8")
     sizes: dict[str, int] = {}
     root: dict[str, str] = {}

@@ -11,7 +11,7 @@ _DECIMAL = re.compile(r"\d\d\.\d{1,2}")
 
 
 def parents_by_code(codes: Collection[str]) -> dict[str, str]:
-    """For each code that has one, the longest other code that it begins with."""
+    """For each code that has one, the longest other code that it begins with. `codes` are in file order."""
     # Where the parts are marked off, 1.10 is not below 1.1, nor 10 below 1.
     marked = [code.strip(_MARKS) for code in codes if re.search(r"\w[-._/:]\w", code) and not span_of(code)]
     in_parts = 2 * len(marked) >= len(codes) and not all(map(_DECIMAL.fullmatch, marked))
@@ -25,4 +25,11 @@ def parents_by_code(codes: Collection[str]) -> dict[str, str]:
             if stem[:length] in stems and not (in_parts and stem[length] not in _MARKS):
                 parents[code] = stems[stem[:length]]
                 break
+    # Lettered sections hold the numbered divisions that follow them.
+    section = None
+    for code in codes:
+        if code.isalpha():
+            section = code
+        elif section and code[0].isdecimal():
+            parents.setdefault(code, section)
     return parents

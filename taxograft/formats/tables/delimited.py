@@ -35,9 +35,13 @@ def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False) ->
     line = io.StringIO()
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     csv.writer(line, delimiter=delimiter, quoting=quoting).writerow(  # type: ignore[arg-type]
-        "'" + cell if _FORMULA.match(cell) else cell for cell in cells
+        map(_as_text, cells)
     )
     return line.getvalue().removesuffix("\r\n")
+
+
+def _as_text(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
 
 
 def _plain(cell: str) -> str:
@@ -100,9 +104,7 @@ class Delimited:
 
         def formatted(cells: list[str], like: int) -> str:
             if not self._quotes:
-                return "\t".join(
-                    format_row([cell.replace('"', "\0")], "\t") if cell else "" for cell in cells
-                ).replace("\0", '"')
+                return "\t".join(map(_as_text, cells))
             quote_all = text_of(like) == format_row(self.rows[like], self._delimiter, quote_all=True)
             return format_row(cells, self._delimiter, quote_all)
 

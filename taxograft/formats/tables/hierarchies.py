@@ -37,6 +37,7 @@ class Rows:
             "hierarchical codes": self._read_codes,
             "a path column": self._read_paths,
             "level columns": self._read_levels,
+            "level numbers": self._read_depths,
         }[str(layout.kind)]()
         self._read_details()
 
@@ -143,10 +144,18 @@ class Rows:
             paths.append(() if blanks is None else above)
         self._place(paths)
 
+    def _read_depths(self) -> None:
+        depths = [int(cell) for cell in self.cells(self.layout.column("outline"))]
+        paths: list[tuple[str, ...]] = [()]
+        for depth, label in zip(depths, self.cells(self.layout.column("label")), strict=True):
+            paths.append((*paths[-1][: depth - depths[0]], label))
+        self._place([path if path[-1] else () for path in paths[1:]])
+
     def _place(self, paths: list[tuple[str, ...]]) -> None:
         ids = self.cells(self.layout.column("id"))
-        # Where rows repeat a path, the ids belong to the rows (products, say), not to the concepts.
-        if 10 * len(set(paths)) < 9 * len(set(ids)):
+        # Unless ids and paths go one to one, the ids are of rows (products, say) or of an upper level.
+        counts = sorted((len(set(paths)), len(set(ids))))
+        if 4 * counts[0] < 3 * counts[1]:
             ids = self.cells(None)
         self.identity = "id" if any(ids) else "path"
         places = Paths(self.found)

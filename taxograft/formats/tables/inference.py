@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from taxograft.formats.builder import clean
 from taxograft.formats.files import BadFileError
@@ -31,6 +31,7 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
         table.find_paths,
         table.find_parent_ids,
         table.find_codes,
+        table.find_depths,
         table.find_levels,
         table.find_edges,
     ):
@@ -41,7 +42,7 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
 
 
 class _Cells:
-    """The columns of the rows below the header. Each `find_` method adds roles to the layout if it is sure."""
+    """The columns below the header. Each `find_` method adds roles to the layout if it is sure."""
 
     def __init__(self, rows: Sequence[Sequence[str]], layout: Layout) -> None:
         self.layout = layout
@@ -99,12 +100,27 @@ class _Cells:
         code = self._id()
         if code is None or code not in self.values or self._label(code) is None or self._edge_columns():
             return
-        codes = self.values[code]
+        codes = dict.fromkeys(filter(None, self.columns[code]))
         numbers = sorted(int(value) for value in codes if value.isdecimal() and value[0] != "0")
         # In 1, 2, ... 10, 11 the ids only seem to extend one another.
         is_serial = len(numbers) >= len(codes) - 1 and 2 * len(numbers) > max(numbers, default=0)
-        if not is_serial and 2 * len(parents_by_code(codes)) >= len(codes):
+        extending = sum(child.startswith(parent[0]) for child, parent in parents_by_code(codes).items())
+        if not is_serial and 2 * extending >= len(codes):
             self._assign(code=code, label=self._label(code))
+
+    def find_depths(self) -> None:
+        """Rows in the order of an outline, each with the number of its level."""
+        column = self.layout.column("depth")
+        if (
+            column in self.columns
+            and self._label() is not None
+            and all(map(str.isdecimal, self.columns[column]))
+        ):
+            depths = list(map(int, self.columns[column]))
+            # Sorted by level instead, the rows would not say which parent is whose.
+            is_outline = depths != sorted(depths) or len(depths) - depths.count(depths[-1]) < len(set(depths))
+            if is_outline and depths[0] == min(depths) and all(b <= a + 1 for a, b in pairwise(depths)):
+                self._assign(outline=column, label=self._label())
 
     def find_levels(self) -> None:
         """Rows fill from the left with names that repeat, or have one cell each, like a staircase."""
@@ -127,7 +143,7 @@ class _Cells:
             self._assign(id=self._id())
 
     def _edge_columns(self) -> bool:
-        """Whether there are just two columns of names, and some name is in one as a child and one as a parent."""
+        """Whether there are just two columns of names, and some name stands in both."""
         if len(self.texts) != 2:
             return False
         pairs = [(a, b) for a, b in zip(*(self.columns[n] for n in self.texts), strict=True) if a != b]

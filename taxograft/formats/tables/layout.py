@@ -25,8 +25,9 @@ ROLES = (
 TITLE_ROWS = 30
 """How far down the header may be."""
 _RANKS = re.compile(
-    r"(?:(?:main|top|product) )?(?:sub ?)*(?:category|department|division|sector|segment|group|section|domain"
-    r"|kingdom|phylum|class|order|family|genus|species|industry|topic|theme|type|commodity|brick|field)(?: name)?"
+    r"((?:(?:main|top|product) )?(?:sub ?)*(?:category|department|division|sector|segment|group|section"
+    r"|domain|kingdom|phylum|class|order|family|genus|species|industry(?: group)?|topic|theme|type|commodity"
+    r"|brick|field))(?: name| title| label| description)?"
 )
 
 
@@ -52,6 +53,8 @@ class Layout:
             return "a path column"
         if len(self.levels) > 1:
             return "level columns"
+        if "outline" in has:
+            return "level numbers"
         return "hierarchical codes" if {"code", "label"} <= has else None
 
     def column(self, *roles: str) -> int | None:
@@ -83,7 +86,13 @@ def _read_header(row: Sequence[str], index: int, language: str | None) -> Layout
     ):
         if role and role != "level" and tag in (None, layout.language):
             layout.columns.setdefault("child" if role == "children" else role, column)
-    ranks = [column for column, name in enumerate(row) if _RANKS.fullmatch(plain_name(name))]
+    # Where "Family" is followed by "Family Title", the first holds codes.
+    matches = [(column, _RANKS.fullmatch(plain_name(name))) for column, name in enumerate(row)]
+    by_rank: dict[str, int] = {}
+    for column, rank in matches:
+        if rank and not (rank[1] in by_rank and rank[0].endswith("description")):
+            by_rank[rank[1]] = column
+    ranks = list(by_rank.values())
     layout.levels = numbered_levels(row)
     if len(ranks) > 1 and not layout.columns.keys() & {"parent", "parent_id"}:
         layout.levels = ranks + layout.levels

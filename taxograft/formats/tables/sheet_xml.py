@@ -1,6 +1,6 @@
 """Change one sheet inside a workbook's archive.
 
-Saving through a spreadsheet library would drop the charts, pictures and cached results that it does not model.
+Saving through a spreadsheet library would drop the charts, pictures and results that it does not model.
 """
 
 import io

@@ -51,6 +51,13 @@ class Table(Source):
             raise BadFileError("it is empty. Give a taxonomy with at least one concept.")
         return best
 
+    def check_extendable(self) -> None:
+        if self._layout.kind == "level numbers" and not self._grid.inserts_in_place:
+            raise BadFileError(
+                "the order of its rows gives the hierarchy, and a workbook gets new rows only at its end. "
+                "Write to another format, such as .csv."
+            )
+
     def own_ids(self) -> list[str]:
         return [id for id in self._rows.row_of if id in self.taxonomy]
 

@@ -102,7 +102,7 @@ class Records:
                 raise BadFileError(
                     "a list of concepts has a list in it. Give each concept as a name or a record."
                 )
-            record = entry if isinstance(entry, dict) else {self._label_key: entry}
+            record = entry if isinstance(entry, dict) else {self._label_key or "name": entry}
             label = self._label(record)
             id = self._own_id(key, record) or path_id(parent, label)
             if id in self.found and self.identity == "path":

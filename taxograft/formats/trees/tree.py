@@ -47,32 +47,31 @@ def _shape_of(data: Any, language: str | None) -> Records | Names:
 def _unwrap(data: Any) -> Any:
     """The concepts in a file such as {"version": 3, "categories": [...]}."""
     while isinstance(data, dict):
-        collections = {key: value for key, value in data.items() if isinstance(value, list | dict) and value}
-        if not collections:
+        collections = [key for key, value in data.items() if isinstance(value, list | dict) and value]
+        ranked = sorted(collections, key=lambda k: (bool(records_in(data[k])), _is_wrapper(k), len(data[k])))
+        if not ranked or not _wraps(data, ranked[-1]):
             break
-        key = max(
-            collections, key=lambda key: (bool(records_in(data[key])), _is_wrapper(key), len(data[key]))
-        )
-        inner = data[key]
-        if is_record(data):
-            # A record's children are alike; a file's name and version are not a concept's.
-            is_flat = any(
-                role_of(name) in ("parent", "parent_id") for r in records_in(inner)[:9] for name in r
-            )
-            nests_alike = any(key in record for record in records_in(inner))
-            if (role_of(key) == "children" and not is_flat) or nests_alike or not (is_flat or _is_wrapper(key)):
-                break
-        elif records_in(data) and not (len(data) == 1 and (_is_wrapper(key) or key == "root")):
-            break
-        elif not (records_in(inner) or is_record(inner)):
-            has_notes = any(map(is_scalar, data.values())) or key.islower()
-            if not (_is_wrapper(key) and has_notes):
-                break
-        elif sum(bool(records_in(value)) for value in collections.values()) > 1 and not _is_wrapper(key):
-            names = ", ".join(list(collections)[:5])
-            raise BadFileError(f'several keys ({names}) hold records. Name the taxonomy\'s key "concepts".')
-        data = inner
+        rivals = [key for key in collections if records_in(data[key])]
+        if len(rivals) > 1 and not _is_wrapper(ranked[-1]):
+            names = ", ".join(rivals[:5])
+            raise BadFileError(f'several keys ({names}) hold records. Name the right one "concepts".')
+        data = data[ranked[-1]]
     return data
+
+
+def _wraps(data: dict[str, Any], key: str) -> bool:
+    """Whether the mapping is only an envelope for what it has under this key."""
+    records = records_in(data[key])
+    if is_record(data):
+        # A root is like its children, while a file's name and version are no concept's.
+        is_flat = any(role_of(name) in ("parent", "parent_id") for record in records[:9] for name in record)
+        is_root = role_of(key) == "children" or any(key in record for record in records)
+        return is_flat or (_is_wrapper(key) and not is_root)
+    if records_in(data) and not _is_wrapper(key):
+        return len(data) == 1 and key == "root"
+    if records or is_record(data[key]):
+        return True
+    return _is_wrapper(key) and (key.islower() or any(map(is_scalar, data.values())))
 
 
 def _is_wrapper(key: str) -> bool:

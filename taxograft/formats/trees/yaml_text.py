@@ -234,7 +234,7 @@ class YamlText(DataText):
         return end, end, self._block(more, self._column(start))
 
     def _line_end(self, offset: int) -> int:
-        """After any comment. A block of text ends after its last line break, which stays after the addition."""
+        """The end of the line on which a value's last word stands, after any comment."""
         while self.text[offset - 1] in " \r\n":
             offset -= 1
         rest = re.compile(r"[^\r\n]*").match(self.text, offset)

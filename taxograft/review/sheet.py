@@ -16,6 +16,8 @@ from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import Answer, Request, clean_label, decide
 from taxograft.workspace.plan import LeftOut, Plan
 
+# A "did you mean" compares every label, which is too slow for a sheet that belongs to another file.
+_ROWS_WITH_HINTS = 20
 # What a spreadsheet turns into a number, a date or a truth value when it opens a CSV file.
 _RETYPED = re.compile(
     r"true|false|#\w+[?!]|(?=.*\d)(?:[\d\s.,:/%+$€£()e-]|[ap]m|(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
@@ -152,8 +154,9 @@ class SheetReading:
     def _read_own_concept(self, row: Row, parent: str) -> None:
         tree, key = self._tree, exact_key(row.label)
         id = f"row:{row.number}"
-        namesakes = [other for other in tree.named(row.label) if exact_key(tree.label(other)) == key]
-        if not any(self._board.label_is_identity or parent in tree.parents(other) for other in namesakes):
+        anywhere = self._board.label_is_identity
+        rivals = (other for other in tree.named(row.label) if anywhere or parent in tree.parents(other))
+        if key not in map(exact_key, tree.labels(rivals)):
             tree.add(Concept(id, row.label), parent)
         self._own.append((row, id, parent))
 
@@ -217,6 +220,8 @@ class SheetReading:
             raise InputError("the row has no parent")
         tree, entries = self._tree, self._board.entries
         found = tree.find(row.parent)
+        if not found and len(self.left_out) >= _ROWS_WITH_HINTS:
+            raise InputError(f'There is no concept "{row.parent}".')
         for narrows in (
             lambda id: PATH_SEPARATOR.join(tree.path_labels(id)) == row.path,
             lambda id: (id, exact_key(row.label)) in self._proposed,

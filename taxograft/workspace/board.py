@@ -72,7 +72,9 @@ class Board:
                 self._proposals[proposal.id] = proposal
         self._relocation = cache(lambda snapshot: Relocation(store.snapshot(snapshot), taxonomy))
         self._origins = {id: self._locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
+        # Every decision arranges all entries again, so what depends on names alone is remembered.
         self._name_key = cache(name_key)
+        self.child_named = cache(self._child_named)
         self.snapshot: Callable[[], str] = cache(lambda: self.log.keep_snapshot(taxonomy))
         self.decisions = self.log.current()
         self.entries = self.arranged(self.decisions)
@@ -112,7 +114,7 @@ class Board:
         above = entry.proposal.path if entry.parent_id is None else self.taxonomy.path_labels(entry.parent_id)
         return [*above, *proposed]
 
-    def child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
+    def _child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
         """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
         taxonomy = self.taxonomy
         for id in taxonomy.named(label):

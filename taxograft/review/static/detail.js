@@ -37,13 +37,12 @@ function notes(model, entry) {
 function buttons(model, entry, actions) {
   const button = (text, key, properties = {}) =>
     element("button", { onclick: actions[key], ...properties }, `${text} `, element("kbd", {}, key));
-  const noSynonyms = { disabled: true, title: "This file's format cannot hold synonyms" };
   return [
     button(entry.state === "dropped" ? "Rescue" : "Accept", "a", { className: "primary" }),
     button("Reject", "r", { className: "rejected" }),
     button("Rename", "e"),
     button("Move", "m"),
-    button("Synonym", "s", model.holdsSynonyms ? {} : noSynonyms),
+    model.holdsSynonyms && button("Synonym", "s"),
     entry.decided && button("Undecide", "u"),
   ];
 }
@@ -59,10 +58,11 @@ export function detail(model, entry, actions) {
   return element(
     "article",
     { className: state },
+    // First, so that the buttons stay under the pointer from one proposal to the next.
+    element("div", { className: "actions" }, buttons(model, entry, actions)),
     element("p", { className: "soft" }, joinPath(model.path(entry))),
     element("h2", {}, entry.label),
     element("div", { className: "summary" }, element("span", { className: "badge" }, STATE_NAMES[state]), scoreBar(entry)),
-    element("div", { className: "actions" }, buttons(model, entry, actions)),
     notes(model, entry).map((note) => element("p", { className: "note" }, note)),
     entry.quote || entry.document ? evidence : [],
     section("Validator's note", entry.passed && entry.reason),

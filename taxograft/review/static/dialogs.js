@@ -30,7 +30,7 @@ export function askName(entry, then) {
 function bestMatches(model, nodes, query) {
   const words = searchWords(query);
   const whole = searchable(query.trim());
-  const found = nodes.filter((node) => model.matches(node, words));
+  const found = nodes.filter((node) => model.matches(node, words)).sort((a, b) => a.label.length - b.label.length);
   const rank = ({ searchText: text }) =>
     text === whole ? 0 : text.startsWith(whole) ? 1 : words.some((word) => text.includes(word)) ? 2 : 3;
   return [0, 1, 2, 3].flatMap((wanted) => found.filter((node) => rank(node) === wanted));

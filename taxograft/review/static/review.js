@@ -201,7 +201,10 @@ const keys = {
   m: onSelected(move),
   s: onSelected(makeSynonym),
   z: undo,
-  "/": () => byId("search").select(),
+  "/": () => {
+    byId("search").focus();
+    byId("search").select();
+  },
 };
 
 inTurn(async () => {

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import expect
+
+from taxograft.errors import InputError
+from taxograft.evals.study import fleiss_kappa, prepare, report, sample_parents
+from taxograft.review.study import Study, StudyPage
+from taxograft.taxonomy.masking import hide_leaves
+from taxograft.workspace.store import Store
+from tests.review.browsing import press, serving, visit
+from tests.review.scenes import propose, tree
+
+TAXONOMY = tree(f"All > Group {group} > Item {group}-{item}" for group in range(20) for item in range(3))
+
+
+def system(*labels):
+    return lambda visible, parents: [
+        propose(visible, parent, label) for parent in parents for label in labels
+    ]
+
+
+SYSTEMS = {"alpha": system("Good", "Bad"), "beta": system("Good")}
+
+
+@pytest.fixture
+def study():
+    study = Study(Store("study"))
+    prepare(study, TAXONOMY, SYSTEMS, seed=1)
+    return study
+
+
+def answer_all(study, reviewer, says):
+    page = StudyPage(study, reviewer)
+    for case in page.state()["cases"]:
+        for concept in case["concepts"]:
+            for criterion in case["criteria"]:
+                page.answer({"concept": concept["id"], "criterion": criterion, "yes": says(concept["label"])})
+
+
+def test_a_fifth_of_the_eligible_parents_is_shared_by_all_systems(study):
+    parents = sample_parents(hide_leaves(TAXONOMY, 1), 1)
+    assert len(parents) == 4 and all(parent.count(">") == 1 for parent in parents)
+    assert sorted((c.system, " > ".join(c.path)) for c in study.cases) == sorted(
+        (name, parent) for name in SYSTEMS for parent in parents
+    )
+    assert {(bool(c.hidden), len(c.criteria)) for c in study.cases} == {(True, 5), (False, 3)}
+    assert all(len(c.children) + len(c.hidden) == 3 for c in study.cases)
+
+
+def test_reviewers_see_no_system_and_no_other_answer_each_in_their_own_order(study):
+    answer_all(study, "Ann", lambda label: True)
+    ann, bob = (StudyPage(study, name).state() for name in ("ann ", "Bob"))
+    assert ann["reviewer"] == "Ann"
+    assert not any(word in json.dumps(bob) for word in ("alpha", "beta", "Ann", "true"))
+    assert [case["path"] for case in ann["cases"]] != [case["path"] for case in bob["cases"]]
+
+
+def test_majorities_and_agreement_of_scripted_answers(study):
+    answer_all(study, "Ann", lambda label: label == "Good")
+    answer_all(study, "Bob", lambda label: True)
+    assert report(study)["systems"]["alpha"]["HC"] == {"share": 0.5, "concepts": 8, "ties": 4}
+    answer_all(study, "Cat", lambda label: label == "Good")
+    result = report(study)
+    assert result["systems"]["alpha"]["NR"] == {"share": 0.5, "concepts": 8, "ties": 0}
+    assert result["systems"]["beta"]["SR"]["concepts"] == sum(bool(c.hidden) for c in study.cases) // 2
+    # Votes of 3:0 twice for each 1:2 agree in 7/9 of pairs, against 53/81 by chance.
+    assert result["kappa"]["all"] == pytest.approx(5 / 14)
+    study.record("Dan", next(iter(study.cases[0].concepts)), "HC", True)
+    assert report(study)["answered_by_all"] == 1
+
+
+def test_answers_are_checked_and_never_lost_to_another_study(study):
+    novel = next(case for case in study.cases if not case.hidden)
+    concept = next(iter(novel.concepts))
+    for wrong in [(concept, "ER", True), (concept, "HC", "yes"), ("nothing", "HC", True), ([], {}, True)]:
+        with pytest.raises(InputError):
+            study.record("Ann", *wrong)
+    study.record("Ann", concept, "HC", True)
+    prepare(study, TAXONOMY, SYSTEMS, seed=1)
+    with pytest.raises(InputError, match="another study"):
+        prepare(study, TAXONOMY, SYSTEMS, seed=2)
+    assert report(Study(Store("study")))["reviewers"] == {"Ann": 1}
+
+
+def test_kappa_is_undefined_for_one_rater_or_one_answer():
+    assert fleiss_kappa([]) is fleiss_kappa([(1, 0), (0, 1)]) is fleiss_kappa([(3, 0), (3, 0)]) is None
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), max_size=30))
+def test_kappa_of_two_raters_is_scotts_pi(pairs):
+    pairs = [*pairs, (True, True), (False, False)]
+    agreed = sum(first == second for first, second in pairs) / len(pairs)
+    yes = sum(map(sum, pairs)) / (2 * len(pairs))
+    counts = [(sum(pair), 2 - sum(pair)) for pair in pairs]
+    assert fleiss_kappa(counts) == pytest.approx(1 - (1 - agreed) / (2 * yes * (1 - yes)))
+
+
+@pytest.mark.real
+def test_the_page_collects_answers_by_key_and_by_click(page, study):
+    questions = report(study)["questions"]
+    with serving(StudyPage(study, "Ann").server()) as url:
+        visit(page, url)
+        page.get_by_role("button", name="No", exact=True).first.click()
+        press(page, "y" * (questions - 1))
+        visit(page, url)
+        expect(page.locator("#progress")).to_have_text("8 of 8 cases done")
+    assert sorted(votes["Ann"] for votes in study.answers().values()) == [False] + [True] * (questions - 1)

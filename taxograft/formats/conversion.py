@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.formats.outline import markdown_text
+from taxograft.formats.outline import markdown_text, protected
 from taxograft.formats.paths import Separator
 from taxograft.formats.tables.rows import table_bytes
 from taxograft.taxonomy import Concept, Taxonomy
@@ -97,7 +97,7 @@ def _path_list(taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
         lines = [f"{path[-1]} - {separator.join(taxonomy.labels(path))}" for path, _ in _places(taxonomy)]
     else:
         paths = _main_places("A path list", taxonomy, has_ids, notes)
-        lines = [separator.join(taxonomy.labels(path)) for path in paths]
+        lines = [protected(separator.join(taxonomy.labels(path))) for path in paths]
     return "".join(line + "\n" for line in lines).encode()
 
 

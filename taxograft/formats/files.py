@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from taxograft.errors import InputError
@@ -19,7 +20,7 @@ Edit = tuple[int, int, str]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n?|\n")
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252"]
 
 
 class BadFileError(Exception):
@@ -44,20 +45,25 @@ class TextFile:
     """Text, and what it takes to save it again as it was."""
 
     text: str
-    encoding: str = "utf_8"
+    encoding: str = "utf-8"
     has_bom: bool = False
 
     @classmethod
     def decode(cls, data: bytes) -> "TextFile":
-        from charset_normalizer import from_bytes
+        from bs4 import UnicodeDammit
 
-        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-        if match is None or "\0" in str(match):
+        if not data.removeprefix(codecs.BOM_UTF8):
+            return cls("")
+        # This goes by the mark, then tries each in turn. Statistical detectors misread short UTF-8.
+        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+        text, encoding, marked = (
+            decoded.unicode_markup,
+            decoded.original_encoding,
+            decoded.detector.sniffed_encoding,
+        )
+        if text is None or "\0" in text or encoding not in ([marked] if marked else _ENCODINGS):
             raise BadFileError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        encoding = match.encoding
-        if encoding in ("utf_16", "utf_32"):
-            encoding += "_le" if data.startswith(codecs.BOM_LE) else "_be"
-        return cls(str(match).removeprefix("\ufeff"), encoding, match.bom)
+        return cls(text, str(encoding), has_bom=bool(marked))
 
     @cached_property
     def newline(self) -> str:
@@ -67,6 +73,11 @@ class TextFile:
     def lines(self) -> list[str]:
         """With their ends. Unlike `str.splitlines`, this breaks only where an editor would."""
         return _LINE.findall(self.text)
+
+    def first_lines(self, count: int) -> list[str]:
+        """Enough to tell a format by: without their ends, and without blank ones."""
+        lines = (line[0].rstrip() for line in _LINE.finditer(self.text))
+        return list(islice(filter(None, lines), count))
 
     def line_at(self, offset: int) -> int:
         return len(_LINE_END.findall(self.text, 0, offset)) + 1

@@ -39,6 +39,20 @@ class _Item:
         return _BELOW_HEADINGS + len(self.indent.expandtabs(4)), numbers
 
 
+def is_outline_item(line: str) -> bool:
+    item = _ITEM.match(line)
+    return bool(item and (item[1] or item[2]))
+
+
+def protected(text: str) -> str:
+    """With a backslash first, if at the start of a line it would be taken for anything but a label."""
+    return "\\" + text if text[0] in "\\#/[{<@" or is_outline_item(text) else text
+
+
+def unprotected(text: str) -> str:
+    return text.removeprefix("\\")
+
+
 def markdown_text(label: str) -> str:
     return _SPECIAL_IN_MARKDOWN.sub(r"\\\g<0>", label)
 
@@ -93,7 +107,7 @@ class Outline(Source):
 
     def _label(self, text: str) -> str:
         if not self._is_markdown:
-            return text[1:] if text.startswith("\\") else text
+            return unprotected(text)
         if marked := _MARKUP.fullmatch(text):
             text = marked[marked.lastindex or 0]
         return clean(_ESCAPED.sub(lambda match: match[1] or html.unescape(match[2]), text))
@@ -101,8 +115,7 @@ class Outline(Source):
     def _text(self, label: str, item: _Item) -> str:
         if self._is_markdown:
             return markdown_text(label)
-        marked = _ITEM.match(label)
-        return "\\" + label if label[0] == "\\" or (marked and marked[2] and not item.marker) else label
+        return label if item.marker and label[0] != "\\" else protected(label)
 
     def extended(self, change: Change) -> bytes:
         items = dict(self._items)

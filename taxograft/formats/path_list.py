@@ -1,25 +1,25 @@
 """Text with a path on each line: `A > B > C`, with or without an id before it."""
 
 import re
-from itertools import islice
 
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.files import TextFile
 from taxograft.formats.ids import sample
+from taxograft.formats.outline import is_outline_item, protected, unprotected
 from taxograft.formats.paths import Paths, Separator
 from taxograft.formats.source import Change, Request, Source
 
-_WITH_ID = re.compile(r"([^\s>]+)( +[-–:=] +|[:;,|] *|\t+| +)(\S.*)")
+_WITH_ID = re.compile(r"([^\s>\\]+)( +[-–:=] +|[:;,|] *|\t+| +)(\S.*)")
 _COMMENT = re.compile(r"#( |#|$)|//")
 
 
-def is_path_list(text: str) -> bool:
-    """An outline indents; a path list does not, and has a separator."""
-    lines = [line[0] for line in islice(re.finditer(r"(?m)^.*\S", text), 2000) if not _COMMENT.match(line[0])]
-    if 4 * sum(bool(re.match(r"\s|[-*+•] ", line)) for line in lines) > len(lines):
-        return sum(" > " in line for line in lines) * 2 > len(lines)
-    paths = [clean(line) for line in lines]
-    return any(" > " in path for path in paths) or Separator.of(_split_ids(lines)[1]) is not None
+def is_path_list(file: TextFile) -> bool:
+    """An outline's lines are indented or marked, and a path list's have a separator."""
+    lines = [line for line in file.first_lines(5000) if not _COMMENT.match(line)]
+    items, paths = sum(map(is_outline_item, lines)), sum(" > " in clean(line) for line in lines)
+    if paths or 4 * items > len(lines):
+        return paths >= items
+    return Separator.of(_split_ids(lines)[1]) is not None
 
 
 def _split_ids(lines: list[str]) -> tuple[list[str], list[str], str]:
@@ -45,7 +45,8 @@ class PathList(Source):
         self._separator = Separator.of(sample(texts)) or Separator()
         self._ids = list(dict.fromkeys(filter(None, ids)))
         self.identity = "id" if self._ids else "path"
-        split = [tuple(self._separator.split(text)) for text in texts]
+        plain = texts if self._separator.leading else map(unprotected, texts)
+        split = [tuple(self._separator.split(text)) for text in plain]
         paths = Paths(found := Builder())
         for id, labels in zip(ids, split, strict=True):
             if id:
@@ -66,5 +67,6 @@ class PathList(Source):
             lines = after.setdefault(self._last_line_below(parent, self._lines), [])
             for id in ids:
                 path = self._separator.join(change.taxonomy.path_labels(id))
+                path = path if self._ids or self._separator.leading else protected(path)
                 lines.append(id + self._between + path if self._ids else path)
         return self._file.edited(self._file.insertions(after), change.notes)

@@ -83,9 +83,9 @@ def _parse(request: Request) -> Source:
         from taxograft.formats.trees.json_text import JsonText
 
         return Tree(request, JsonText(file))
-    if suffix != ".md" and (request.columns or is_delimited(file.text)):
+    if suffix != ".md" and (request.columns or is_delimited(file)):
         return Table(request, Delimited(file, suffix))
-    return PathList(request, file) if suffix != ".md" and is_path_list(file.text) else Outline(request, file)
+    return PathList(request, file) if suffix != ".md" and is_path_list(file) else Outline(request, file)
 
 
 def _syntax_of(text: str, suffix: str) -> str:

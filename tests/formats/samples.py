@@ -127,7 +127,7 @@ FILES = {
     "keyed.json": _lines('"{id}": {{"label": "{label}", "children": [{children}]}}', "{", "}", between=","),
     "flat.yaml": _lines("- id: {id}\n  name: {label} # a remark\n  children: [{children}]", "---\n"),
     "parents.yml": _lines("  - id: {id}\n    name: {label}\n    parent: {parent}", "terms:\n"),
-    "names.yaml": "Animals:\n    Dogs:\n        - Poodle\n        - Beagle\n    Cats:\nPlants:\n    Trees: ~\n",
+    "names.yaml": "Animals:\n    Dogs:\n      - Poodle\n      - Beagle\n    Cats:\nPlants:\n    Trees: ~\n",
     "nested.yaml": """taxonomy:
 - name: Animals
   subcategories:
@@ -160,7 +160,8 @@ FILES = {
         f"<http://example.org/{{id}}> <{SKOS}broader> <http://example.org/{{parent}}> .",
     ),
     "skos.rdf": _statements(
-        '  <skos:Concept rdf:about="#c{id}">\n    <skos:prefLabel>{label}</skos:prefLabel>\n  </skos:Concept>',
+        '  <skos:Concept rdf:about="#c{id}">\n    <skos:prefLabel>{label}</skos:prefLabel>\n'
+        "  </skos:Concept>",
         '  <rdf:Description rdf:about="#c{id}"><skos:broader rdf:resource="#c{parent}"/></rdf:Description>',
         XML_ROOT,
         "</rdf:RDF>\n<!-- the end -->\n",

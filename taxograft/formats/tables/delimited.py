@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
 from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.outline import is_outline_item
+from taxograft.formats.roles import role_of
 from taxograft.formats.tables.grid import GridChange
 
 _DELIMITERS = "\t;,|"
@@ -21,14 +23,13 @@ def default_delimiter(suffix: str) -> str:
     return "," if suffix == ".csv" else "\t"
 
 
-def is_delimited(text: str) -> bool:
+def is_delimited(file: TextFile) -> bool:
     """Whether a text file is a table: tabs between cells, or a header that names a parent column."""
-    lines = [line[0] for line in islice(re.finditer(r"[^\r\n]*\S", text), _SAMPLE_LINES)]
-    if any(re.search(r"(?i)[,;|] ?parent|parent\w*[,;|]", line) and " > " not in line for line in lines[:1]):
-        return True
-    return 2 * sum(
-        "\t" in line.strip() and not re.match(r"\s*([-*•]|\d+\.)\t", line) for line in lines
-    ) > len(lines)
+    lines = file.first_lines(_SAMPLE_LINES)
+    if any({"parent", "parent_id"} & set(map(role_of, re.split("[,;|]", line))) for line in lines[:1]):
+        return len(re.split("[,;|]", lines[0])) > 1
+    tabbed = sum("\t" in line.strip() and not is_outline_item(line) for line in lines)
+    return 2 * tabbed > len(lines)
 
 
 def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False) -> str:

@@ -126,19 +126,20 @@ class _Cells:
         """Rows fill from the left with names that repeat, or have one cell each, like a staircase."""
         if len(self.texts) < 2 or self._edge_columns():
             return
-        filled = [
-            [bool(cell) for cell in row] for row in zip(*(self.columns[n] for n in self.texts), strict=True)
+        levels = [
+            n for n, cells in self.columns.items() if n in self.texts or (n > self.texts[0] and "" in cells)
         ]
+        filled = [list(map(bool, row)) for row in zip(*(self.columns[n] for n in levels), strict=True)]
         depths = [len(row) - row[::-1].index(True) if any(row) else 0 for row in filled]
         starts = [row.index(True) if any(row) else 0 for row in filled]
         unbroken = all(all(row[a:b]) for row, a, b in zip(filled, starts, depths, strict=True))
         steps_down = all(start <= depth for start, depth in zip(starts, [0, *depths], strict=False))
         if not (unbroken and steps_down):
             return
-        sizes = [len(self.values[n]) for n in self.texts]
+        sizes = [len(self.values[n]) for n in levels]
         fans_out = len(sizes) > 2 and sizes[0] < sizes[1] < self.size and sizes[1] <= max(sizes[2:])
         if any(starts) or (len(set(depths)) > 1 and 2 * sizes[0] <= self.size) or fans_out:
-            self.layout.levels = self.texts
+            self.layout.levels = levels
             self.layout.columns.pop("label", None)
             self._assign(id=self._id())
 

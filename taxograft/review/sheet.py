@@ -126,7 +126,7 @@ class SheetReading:
                 self._read_own_concept(replace(row, label=clean_label(row.label)), self._parent(row))
             elif row.decision == "synonym":
                 self._read_own_synonym(row)
-            elif not row.decision:
+            elif row.label and not row.decision:
                 self.undecided_own_rows += 1
         except _Disagreement:
             raise

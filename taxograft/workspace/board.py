@@ -71,7 +71,7 @@ class Board:
             if proposal.id not in self._proposals or (proposal.passed and proposal.id not in fixed):
                 self._proposals[proposal.id] = proposal
         self._relocation = cache(lambda snapshot: Relocation(store.snapshot(snapshot), taxonomy))
-        self._origins = {id: self._locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
+        self._origins = {id: self.locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
         # Every decision arranges all entries again, so what depends on names alone is remembered.
         self._name_key = cache(name_key)
         self.child_named = cache(self._child_named)
@@ -114,6 +114,10 @@ class Board:
         above = entry.proposal.path if entry.parent_id is None else self.taxonomy.path_labels(entry.parent_id)
         return [*above, *proposed]
 
+    def goes_by(self, concept_id: str, name: str) -> bool:
+        concept = self.taxonomy[concept_id]
+        return exact_key(name) in map(exact_key, (concept.label, *concept.synonyms))
+
     def _child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
         """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
         taxonomy = self.taxonomy
@@ -132,7 +136,7 @@ class Board:
         for order, entry in enumerate(entries.values()):
             entry.parent_id = self._origins[entry.id]
             if entry.decision and entry.decision.target:
-                target = self._locate(entry.decision.target)
+                target = self.locate(entry.decision.target)
                 if entry.state == "synonym":
                     entry.synonym_of = target
                 else:
@@ -160,9 +164,8 @@ class Board:
         if entry.parent_id in entries:
             _hang_below(entry, entries[entry.parent_id], entries)
         if entry.synonym_of is not None:
-            concept = self.taxonomy[entry.synonym_of]
-            if exact_key(entry.label) in map(exact_key, (concept.label, *concept.synonyms)):
-                entry.in_file_as = concept.id
+            if self.goes_by(entry.synonym_of, entry.label):
+                entry.in_file_as = entry.synonym_of
         elif entry.parent_id in self.taxonomy and entry.state != "synonym":
             # A person who renames or rescues a proposal may well want both "Glass" and "Glasses".
             overruled = entry.label != entry.proposal.label or not entry.proposal.passed
@@ -177,7 +180,8 @@ class Board:
     def _parent_as_proposed(self, proposal: Proposal) -> Reference:
         return Reference(proposal.parent_id, proposal.parent, self._snapshots.get(proposal.run_id))
 
-    def _locate(self, reference: Reference) -> str | None:
+    def locate(self, reference: Reference) -> str | None:
+        """Today's id of a concept or proposal."""
         id = reference.id
         if id in self._proposals:
             return id

@@ -136,7 +136,7 @@ def _decision(board: Board, entry: Entry, before: Decision | None, request: Requ
     if request.decision == "synonym":
         if not board.holds_synonyms:
             raise InputError(f'This file cannot hold synonyms. Accept or reject "{entry.label}" instead.')
-        return Decision("synonym", label, _concept(board, str(request.synonym_of)))
+        return Decision("synonym", label, _concept(board, str(request.synonym_of), before))
     if before and before.state == "synonym":
         if request.decision == "rename":
             return replace(before, label=label)
@@ -145,14 +145,16 @@ def _decision(board: Board, entry: Entry, before: Decision | None, request: Requ
     if request.parent in board.entries:
         target = Reference(board.entry(request.parent).id, "", None)
     elif request.parent:
-        target = _concept(board, request.parent)
+        target = _concept(board, request.parent, before)
     if target and target.id == board.origin(entry.id):
         target = None
     return Decision("rejected" if request.decision == "reject" else "accepted", label, target)
 
 
-def _concept(board: Board, reference: str) -> Reference:
+def _concept(board: Board, reference: str, before: Decision | None) -> Reference:
     id = board.taxonomy.resolve(reference)
+    if before and before.target and board.locate(before.target) == id:
+        return before.target
     return Reference(id, board.taxonomy.label(id), board.snapshot())
 
 

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from taxograft.taxonomy import Taxonomy
@@ -26,7 +26,7 @@ class Decision:
     """The reviewer's name for it, if that is another."""
     target: Reference | None = None
     """The parent that it was moved to, or the concept that it is a synonym of."""
-    sheet: str | None = None
+    sheet: str | None = field(default=None, compare=False)
     """The name of the sheet that it was read from."""
 
 

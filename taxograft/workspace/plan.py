@@ -65,7 +65,9 @@ class Plan:
         return id
 
     def add_synonym(self, concept_id: str, label: str) -> None:
-        if (concept_id, label) not in self.synonyms:
+        if self._board.goes_by(concept_id, label):
+            self.already_there += 1
+        elif (concept_id, label) not in self.synonyms:
             self.synonyms.append((concept_id, label))
 
     def _add_entry(self, entry: Entry) -> None:

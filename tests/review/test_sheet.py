@@ -73,7 +73,10 @@ def test_a_filled_sheet_accepts_renames_moves_and_rejects(review, name):
         "Audio > Turntables",
     }
     assert (result.undecided, result.left_out) == (2, [])
-    assert applied(review).paths == applied(review, name).paths == result.paths
+    assert applied(review).paths == applied(review, name, output=review.path).paths == result.paths
+    for sheet in (name, shutil.copy(name, f"copy of {name}")):
+        again = applied(review, sheet)
+        assert (again.additions, again.left_out, again.already_there) == ([], [], 4)
 
 
 def test_a_sheet_without_its_ids_still_decides_the_proposals(review):
@@ -134,8 +137,9 @@ def test_an_ambiguous_sheet_changes_nothing(review, text, message):
 
 
 def test_titles_blank_rows_and_a_described_decision_column_are_understood(review):
-    text = "\ufeffNew things,,\r\n,,\r\n LABEL ,Parent,Decision (y/n)\r\nRadios\u00a0,audio,y\r\n,,\r\nTapes,Audio,n\r\n"
-    assert applied(review, typed(text)).paths == {"Audio > Radios"}
+    head = "\ufeffNew things,,\r\n,,\r\n LABEL ,Parent,Decision (y/n)\r\n"
+    result = applied(review, typed(head + "Radios\u00a0,audio,y\r\n,,\r\nTapes,Audio,n\r\n,2 rows,\r\n"))
+    assert (result.paths, result.undecided) == ({"Audio > Radios"}, 6)
 
 
 def test_a_sheet_with_unapplied_work_is_never_replaced(review):

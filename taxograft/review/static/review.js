@@ -213,7 +213,9 @@ inTurn(async () => {
   if (selected()?.state !== "undecided") advance();
   onKeys(keys);
   byId("search").oninput = () => rearrange();
-  byId("search").onkeydown = (event) => ["Enter", "ArrowDown"].includes(event.key) && byId("tree").focus();
+  byId("search").onkeydown = (event) => {
+    if (["Enter", "ArrowDown"].includes(event.key)) byId("tree").focus();
+  };
   byId("order").onchange = () => {
     rearrange();
     byId("tree").focus();

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
+# What a chat template may add to the messages' own text.
+_TEMPLATE_TOKENS = 128
+
 
 @dataclass(frozen=True)
 class ChatPrompt:
@@ -24,6 +27,10 @@ class ChatPrompt:
         for question, answer in self.examples:
             turns += [("user", question), ("assistant", answer)]
         return [{"role": role, "content": text} for role, text in [*turns, ("user", self.user)]]
+
+    def fits(self, model: "LanguageModel", reply_tokens: int) -> bool:
+        texts = [message["content"] for message in self.messages()]
+        return sum(map(model.count_tokens, texts)) + _TEMPLATE_TOKENS + reply_tokens <= model.window
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,84 @@
+"""Beam search for the next item of several lists at once."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from taxograft.models.protocol import ListItem
+from taxograft.models.token_tree import TokenTree
+from taxograft.taxonomy.labels import name_key
+
+# An item this unlikely is never passed, so a beam below it is not worth a token.
+_LOWEST_LOGPROB = -9.0
+
+
+@dataclass
+class _Beam:
+    node: int
+    tokens: tuple[int, ...]
+    logprob: float
+
+
+@dataclass
+class _Search:
+    beams: list[_Beam]
+    known: set[str]
+    found: dict[str, ListItem] = field(default_factory=dict)
+
+    def finish(self, text: str, logprob: float) -> None:
+        """Spellings of one name pool their probability under the likeliest."""
+        key = name_key(text)
+        if not key or key in self.known:
+            return
+        if other := self.found.get(key):
+            text = other.text if other.logprob > logprob else text
+            logprob = math.log(math.exp(logprob) + math.exp(other.logprob))
+        self.found[key] = ListItem(text, logprob)
+
+    def best(self, width: int) -> list[ListItem]:
+        return sorted(self.found.values(), key=lambda item: -item.logprob)[:width]
+
+    def floor(self, width: int) -> float:
+        """A beam only loses probability, so one below the last wanted item can be dropped."""
+        best = self.best(width)
+        return max(_LOWEST_LOGPROB, best[-1].logprob) if len(best) == width else _LOWEST_LOGPROB
+
+
+def search_lists(
+    tree: TokenTree,
+    prompts: Sequence[Sequence[int]],
+    known: Sequence[Sequence[str]],
+    decode: Callable[[Sequence[int]], str],
+    *,
+    width: int,
+    max_tokens: int,
+) -> list[list[ListItem]]:
+    """Only items that reach their line break are returned, so none is cut off."""
+    searches = [
+        _Search([_Beam(tree.add(prompt), (), 0.0)], {name_key(name) for name in names})
+        for prompt, names in zip(prompts, known, strict=True)
+    ]
+    for _ in range(max_tokens + 1):
+        live = [beam.node for search in searches for beam in search.beams]
+        if not live:
+            break
+        top = tree.next_logprobs(live).topk(2 * width)
+        rows = iter(zip(top.values.tolist(), top.indices.tolist(), strict=True))
+        for search in searches:
+            floor = search.floor(width)
+            longer = []
+            for beam in search.beams:
+                for logprob, token in zip(*next(rows), strict=True):
+                    if (total := beam.logprob + logprob) < floor:
+                        break
+                    item, ended, _rest = decode((*beam.tokens, token)).partition("\n")
+                    if ended:
+                        search.finish(item.strip(), total)
+                    else:
+                        longer.append(_Beam(beam.node, (*beam.tokens, token), total))
+            floor = search.floor(width)
+            longer.sort(key=lambda beam: -beam.logprob)
+            search.beams = [beam for beam in longer[:width] if beam.logprob >= floor]
+            for beam in search.beams:
+                beam.node = tree.add(beam.tokens[-1:], beam.node)
+    return [search.best(width) for search in searches]

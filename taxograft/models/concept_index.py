@@ -1,0 +1,46 @@
+"""Find a taxonomy's concepts by the meaning of their names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from taxograft.models.index import VectorIndex
+from taxograft.models.protocol import Embedder, Vectors
+from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.labels import readable
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    id: str
+    name: str
+    """The label or synonym that matched."""
+    cosine: float
+
+
+class ConceptIndex:
+    def __init__(self, embedder: Embedder, taxonomy: Taxonomy, ids: Iterable[str] | None = None) -> None:
+        """Index the labels and synonyms of these concepts; by default, of all."""
+        self._owners: dict[str, list[str]] = {}
+        for concept in taxonomy if ids is None else map(taxonomy.__getitem__, ids):
+            for name in (concept.label, *concept.synonyms):
+                self._owners.setdefault(_plain(name), []).append(concept.id)
+        self._index = VectorIndex(embedder, list(self._owners))
+        self.embedder = embedder
+
+    def vectors(self, labels: Iterable[str]) -> Vectors:
+        return self._index.vectors([_plain(label) for label in labels])
+
+    def nearest(self, labels: Sequence[str], count: int) -> list[list[Neighbour]]:
+        """Up to `count` concepts for each label, the most similar first."""
+        lists = []
+        for matches in self._index.nearest([_plain(label) for label in labels], count):
+            neighbours: dict[str, Neighbour] = {}
+            for name, cosine in matches:
+                for id in self._owners[name][:count]:
+                    neighbours.setdefault(id, Neighbour(id, name, cosine))
+            lists.append(list(neighbours.values())[:count])
+        return lists
+
+
+def _plain(label: str) -> str:
+    return readable(label).lower()

@@ -1,0 +1,42 @@
+"""Sentence embeddings, in process."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from taxograft.models.pretrained import best_device, load_pretrained
+from taxograft.models.protocol import Embedder, Vectors
+from taxograft.settings import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
+
+
+class SentenceEmbedder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._lock = threading.Lock()
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        with self._lock:
+            vectors = self._model.encode(
+                list(texts), batch_size=128, normalize_embeddings=True, show_progress_bar=False
+            )
+        return np.asarray(vectors, dtype=np.float32)
+
+    @cached_property
+    def _model(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        return load_pretrained(SentenceTransformer, self.name, device=best_device())
+
+
+def embedder_for(name: str | None, language: str | None = None) -> Embedder:
+    """The named embedder, or the default one for this language."""
+    english = language is None or language.lower().partition("-")[0] == "en"
+    return _embedder(name or (ENGLISH_EMBEDDER if english else MULTILINGUAL_EMBEDDER))
+
+
+@lru_cache(maxsize=3)
+def _embedder(name: str) -> Embedder:
+    return SentenceEmbedder(name)

@@ -1,0 +1,44 @@
+"""Prompts that ask for a concept's further children."""
+
+from taxograft.models.protocol import ChatPrompt
+from taxograft.prompts.context import Context, shuffled
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+
+_SHOWN_CHILDREN = 12
+
+
+def names_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
+    """ReLTEx's request (appendix A.1), with the fixed instructions first."""
+    system = (
+        f"You extend a taxonomy. Given a concept, name exactly {count} new children of it.\n"
+        "Each must belong directly under the concept, and be as specific as its present children, "
+        "which show the right level of detail.\n"
+        "Never give a present child again, nor a synonym, rewording or respelling of one, "
+        "nor anything broader than they are.\n"
+        f"Answer with the {count} names alone, one on each line: no numbers, no path, no comments."
+    )
+    children = ", ".join(context.children) or "none yet"
+    user = (
+        f"{_outline(context)}Path: {PATH_SEPARATOR.join(context.path)}\nConcept: {context.label}\n"
+        f'Present children: {children}\n\nName {count} other, new children of "{context.label}".'
+    )
+    return ChatPrompt(user, system + _rules(guidance, language))
+
+
+def list_text(context: Context, guidance: str = "") -> str:
+    """The concept's list of children, ending in an open bullet."""
+    children = "".join(f"- {child}\n" for child in shuffled(context.children)[:_SHOWN_CHILDREN])
+    return f"{_outline(context)}{PATH_SEPARATOR.join(context.path)}\nSubcategories of {context.label}:\n{children}-"
+
+
+def pool_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
+    return names_prompt(context, count, guidance, language)
+
+
+def _outline(context: Context) -> str:
+    return "Taxonomy:\n" + "\n".join(context.outline) + "\n\n" if context.outline else ""
+
+
+def _rules(guidance: str, language: str) -> str:
+    rules = f"\nWrite the names in {language}." if language else ""
+    return rules + (f"\nHouse rules: {guidance}" if guidance else "")

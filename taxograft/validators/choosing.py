@@ -1,0 +1,79 @@
+"""The validator that the settings name, with its threshold."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from taxograft.models.concept_index import ConceptIndex
+from taxograft.models.protocol import Embedder, LanguageModel
+from taxograft.settings import ExpandSettings
+from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.masking import Mask
+from taxograft.taxonomy.scope import surroundings
+from taxograft.validators.calibration import calibration_mask, separating_threshold, trial_of
+from taxograft.validators.judge import Judge
+from taxograft.validators.protocol import PassAll, Validator
+from taxograft.validators.semantic import Semantic
+
+PAPER_CLASSIFIER_THRESHOLD = 0.90
+_CALIBRATION_LEAVES = 60
+# A run on a small part of a large taxonomy embeds only this many concepts beyond it.
+_INDEX_MARGIN = 6000
+
+
+class Checker:
+    """Nothing is loaded, trained or indexed before it is needed."""
+
+    def __init__(
+        self,
+        taxonomy: Taxonomy,
+        settings: ExpandSettings,
+        model: Callable[[], LanguageModel],
+        embedder: Embedder,
+        scope: Sequence[str] | None,
+        report: Callable[[str], None],
+    ) -> None:
+        self._taxonomy = taxonomy
+        self._settings = settings
+        self._model = model
+        self._embedder = embedder
+        self._scope = scope
+        self._report = report
+
+    @cached_property
+    def validator(self) -> Validator:
+        settings = self._settings
+        match settings.validator:
+            case "none":
+                return PassAll()
+            case "judge":
+                return Judge(self._model(), settings.guidance)
+            case "classifier":
+                from taxograft.validators.classifier import Classifier
+
+                # It must not have learnt the leaves that its threshold is calibrated on.
+                seen = self._taxonomy if settings.preset == "paper" else self._mask.visible
+                return Classifier.for_taxonomy(seen, settings.seed, self._report)
+            case _:
+                return Semantic(self._index(), with_context=settings.validator != "semantic-v1")
+
+    @cached_property
+    def threshold(self) -> float:
+        settings = self._settings
+        if settings.threshold is not None:
+            return settings.threshold
+        if settings.validator in ("none", "judge"):
+            return 0.0
+        if settings.validator == "classifier" and settings.preset == "paper":
+            return PAPER_CLASSIFIER_THRESHOLD
+        validator = self.validator
+        self._report("Calibrating the threshold")
+        return separating_threshold(validator, trial_of(self._mask, settings.seed), fallback=0.5)
+
+    @cached_property
+    def _mask(self) -> Mask:
+        return calibration_mask(self._taxonomy, self._settings.seed, _CALIBRATION_LEAVES)
+
+    def _index(self) -> ConceptIndex:
+        self._report("Indexing the concepts")
+        ids = None if self._scope is None else surroundings(self._taxonomy, self._scope, _INDEX_MARGIN)
+        return ConceptIndex(self._embedder, self._taxonomy, ids)

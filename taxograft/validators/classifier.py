@@ -1,0 +1,149 @@
+"""ReLTEx's DistilRoBERTa classifier of "path, parent, child", trained on the seed."""
+
+import hashlib
+import json
+import math
+import random
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock
+from safetensors import SafetensorError
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, get_linear_schedule_with_warmup
+
+from taxograft.errors import InputError, ModelError
+from taxograft.folders import cache_folder
+from taxograft.models.pretrained import best_device, has_fast_bfloat16, load_pretrained
+from taxograft.settings import CLASSIFIER_BASE
+from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.taxonomy.labels import readable
+from taxograft.taxonomy.negatives import Negatives
+from taxograft.validators.protocol import Assessment, Candidate
+
+FORMAT_VERSION = 1
+_CARD = "taxograft.json"
+_MOST_EDGES = 1500
+_BATCH = 32
+_STEPS = 250
+_MOST_EPOCHS = 6
+_LEARNING_RATE = 5e-5
+_LONGEST_INPUT = 96
+
+Edge = tuple[list[str], str]
+"""The path's labels down to the parent, and the child's."""
+
+
+class Classifier:
+    def __init__(self, source: str | Path, **options: Any) -> None:
+        self.source = source
+        self._device = best_device()
+        self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, str(source), truncation_side="left")
+        loader = AutoModelForSequenceClassification.from_pretrained
+        self._network = load_pretrained(loader, str(source), use_safetensors=True, **options).to(self._device)
+
+    @classmethod
+    def for_taxonomy(
+        cls, taxonomy: Taxonomy, seed: int, report: Callable[[str], None] = lambda _: None
+    ) -> "Classifier":
+        """Trained once for each content, then loaded from the cache."""
+        card = {
+            "format": FORMAT_VERSION,
+            "base": CLASSIFIER_BASE,
+            "taxonomy": taxonomy.fingerprint(),
+            "seed": seed,
+        }
+        folder = cache_folder("classifiers") / hashlib.sha256(json.dumps(card).encode()).hexdigest()[:24]
+        with FileLock(folder.with_suffix(".lock")):
+            if (folder / _CARD).exists():
+                try:
+                    return cls(folder)
+                except (SafetensorError, ModelError):
+                    report("The saved classifier is damaged")
+            shutil.rmtree(folder, ignore_errors=True)
+            examples = training_examples(taxonomy, seed)
+            torch.manual_seed(seed)
+            classifier = cls(CLASSIFIER_BASE, num_labels=2)
+            classifier._train(examples, seed, report)
+            classifier._save(folder, card | {"examples": len(examples)})
+        return classifier
+
+    def assess(self, taxonomy: Taxonomy, candidates: Sequence[Candidate]) -> list[Assessment]:
+        edges = [(taxonomy.path_labels(c.parent), c.label) for c in candidates]
+        scores: list[float] = []
+        with torch.inference_mode():
+            for start in range(0, len(edges), _BATCH):
+                scores += self._logits(edges[start : start + _BATCH]).softmax(-1)[:, 1].tolist()
+        return [Assessment(score) for score in scores]
+
+    def _logits(self, edges: Sequence[Edge]) -> torch.Tensor:
+        texts = [
+            f" {self._tokenizer.sep_token} ".join(
+                (PATH_SEPARATOR.join(map(readable, path[:-1])), readable(path[-1]), readable(child))
+            )
+            for path, child in edges
+        ]
+        inputs = self._tokenizer(
+            texts, padding=True, truncation=True, max_length=_LONGEST_INPUT, return_tensors="pt"
+        )
+        with torch.autocast(self._device, torch.bfloat16, enabled=has_fast_bfloat16(self._device)):
+            return self._network(**inputs.to(self._device)).logits.float()
+
+    def _train(self, examples: list[tuple[Edge, bool]], seed: int, report: Callable[[str], None]) -> None:
+        batches = _batches(examples, seed)
+        # Word embeddings are half the weights, and a seed has too few words to improve them.
+        self._network.get_input_embeddings().requires_grad_(False)
+        trained = [weight for weight in self._network.parameters() if weight.requires_grad]
+        optimizer = torch.optim.AdamW(trained, _LEARNING_RATE, fused=True)
+        schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
+        # The classes weigh the same, or no true edge would reach the paper's threshold.
+        true = sum(is_true for _, is_true in examples)
+        weights = torch.tensor([1.0, (len(examples) - true) / true], device=self._device)
+        self._network.train()
+        for step, batch in enumerate(batches):
+            report(f"Training the classifier, step {step + 1} of {len(batches)}")
+            targets = torch.tensor([int(is_true) for _, is_true in batch], device=self._device)
+            torch.nn.functional.cross_entropy(
+                self._logits([e for e, _ in batch]), targets, weights
+            ).backward()
+            torch.nn.utils.clip_grad_norm_(trained, 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        self._network.eval()
+
+    def _save(self, folder: Path, card: dict[str, Any]) -> None:
+        self._network.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
+        # Written last, so that it marks a whole classifier.
+        (folder / _CARD).write_text(json.dumps(card, indent=2), encoding="utf-8")
+        self.source = folder
+
+
+def training_examples(taxonomy: Taxonomy, seed: int) -> list[tuple[Edge, bool]]:
+    edges = list(taxonomy.edges())
+    negatives = Negatives(taxonomy, seed)
+    examples = []
+    for parent, child in random.Random(seed).sample(edges, min(len(edges), _MOST_EDGES)):
+        examples.append(((taxonomy.path_labels(parent), taxonomy.label(child)), True))
+        for wrong in negatives.around(parent, child):
+            examples.append(((taxonomy.path_labels(wrong.parent), taxonomy.label(wrong.child)), False))
+    if len({is_true for _, is_true in examples}) < 2:
+        raise InputError(
+            "The classifier learns from the taxonomy's edges, and it has none. Use another validator."
+        )
+    return examples
+
+
+def _batches(examples: list[tuple[Edge, bool]], seed: int) -> list[list[tuple[Edge, bool]]]:
+    """Whole epochs of about `_STEPS` steps in all, each batch of like length to spare padding."""
+    chance = random.Random(seed)
+    batches = []
+    for _ in range(min(_MOST_EPOCHS, math.ceil(_STEPS * _BATCH / len(examples)))):
+        ordered = sorted(examples, key=lambda e: len("".join(e[0][0]) + e[0][1]) * chance.uniform(0.7, 1.3))
+        epoch = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
+        batches += chance.sample(epoch, len(epoch))
+    return batches

@@ -24,7 +24,7 @@ class RunSettings(BaseModel):
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """For each preset, the values that replace the defaults."""
-    incidental: ClassVar[frozenset[str]] = frozenset({"workspace", "concurrency"})
+    incidental: ClassVar[frozenset[str]] = frozenset({"workspace", "concurrency", "review"})
     """Settings that do not change a run's result, and so do not start a new run."""
 
     preset: Preset = Field("default", description="Our method, or the paper's.")
@@ -102,4 +102,5 @@ class ExpandSettings(RunSettings):
     expand_root: bool = Field(True, description="Add children to a lone root too.")
     judge_model: str | None = Field(None, description="The judge's model; by default the generator.")
     guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
+    wave_size: int = Field(16, ge=1, le=1024, description="Concepts that are worked on, and saved, together.")
     review: bool = Field(False, description="Pause at the end for a person's decisions.")

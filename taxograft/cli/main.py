@@ -6,8 +6,10 @@ import typer
 
 from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
+from taxograft.cli.expand import expand
 from taxograft.cli.inspect import inspect
 from taxograft.cli.review import review
+from taxograft.cli.train import train
 from taxograft.errors import TaxograftError
 
 app = typer.Typer(
@@ -24,6 +26,8 @@ def _commands() -> None:
     pass
 
 
+app.command()(expand)
+app.command()(train)
 app.command()(inspect)
 app.command()(convert)
 app.command()(review)

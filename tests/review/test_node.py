@@ -5,8 +5,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
-from taxograft.nodes.review import review
+from taxograft.graph import build_expansion_graph
+from taxograft.nodes.review import review as review_node
 from tests.review.scenes import named, propose, record_run, say
+from tests.scripted import WordEmbedder, proposing
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -17,7 +19,9 @@ class State(TypedDict):
 
 
 def start(board):
-    graph = StateGraph(State).add_node(review).add_edge(START, "review").compile(InMemorySaver())
+    graph = (
+        StateGraph(State).add_node("review", review_node).add_edge(START, "review").compile(InMemorySaver())
+    )
     state = {"workspace": str(board.store.folder), "run_id": board.store.runs()[-1].id}
     return graph, graph.invoke(state, THREAD)
 
@@ -60,3 +64,21 @@ def test_an_answer_reaches_only_its_own_run(board, answer, accepted):
 def test_a_run_without_proposals_does_not_pause(board):
     record_run(board.store, board.taxonomy, [])
     assert "__interrupt__" not in start(board)[1]
+
+
+def test_the_expansion_graph_ends_with_the_decisions(review):
+    graph = build_expansion_graph(
+        proposing({"Audio": ["Radios", "Tapes"]}), embedder=WordEmbedder(), checkpointer=InMemorySaver()
+    )
+    settings = {"review": True, "validator": "none", "only": ["Audio"], "depth": 1}
+    paused = graph.invoke({"taxonomy": "shop.txt", "settings": settings}, THREAD)
+    first, second = paused["__interrupt__"][0].value["proposals"]
+    answer = [
+        {"id": first["id"], "decision": "rename", "label": "Tuners"},
+        {"id": second["id"], "decision": "reject"},
+    ]
+    ended = graph.invoke(Command(resume=answer), THREAD)
+    assert [(p["label"], p["decision"]) for p in ended["proposals"]] == [
+        ("Tuners", "accepted"),
+        ("Tapes", "rejected"),
+    ]

@@ -1,0 +1,60 @@
+"""`taxograft.expand`."""
+
+from pathlib import Path
+from typing import Any
+
+from taxograft import formats
+from taxograft.api.running import Listener, Result, run_graph
+from taxograft.errors import InputError
+from taxograft.graph import build_expansion_graph
+from taxograft.models.loading import ModelLike
+from taxograft.models.protocol import Embedder
+from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.workspace.decisions import standing_additions
+from taxograft.workspace.location import cached_workspace
+from taxograft.workspace.store import Store
+
+
+def expand(
+    taxonomy: Path | str | Taxonomy | dict[str, Any] | list[Any],
+    *,
+    out: Path | str | None = None,
+    id_range: str | None = None,
+    model: ModelLike | None = None,
+    judge_model: ModelLike | None = None,
+    embedder: Embedder | str | None = None,
+    workspace: Path | str | None = None,
+    listener: Listener | None = None,
+    **settings: Any,
+) -> Result:
+    """Propose new concepts. `settings` are the fields of `ExpandSettings`.
+
+    With `out`, the file plus the passed proposals is written there. Calling again with the same
+    input and settings goes on where the last call stopped.
+    """
+    source = None
+    if out is not None:
+        if not isinstance(taxonomy, Path | str):
+            raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
+        source = formats.read(taxonomy, language=settings.get("language"), columns=settings.get("columns"))
+        formats.check_output(source, out, id_range)
+        taxonomy, workspace = source.taxonomy, workspace or cached_workspace(source.path)
+    if isinstance(embedder, str):
+        settings["embedder"], embedder = embedder, None
+    inputs = {
+        "taxonomy": taxonomy.to_json() if isinstance(taxonomy, Taxonomy) else taxonomy,
+        "settings": settings | {"workspace": workspace and str(workspace)},
+    }
+    output = run_graph(build_expansion_graph(model, judge=judge_model, embedder=embedder), inputs, listener)
+    result = Result(**output | {"proposals": [Proposal.from_json(data) for data in output["proposals"]]})
+    if source and out and workspace:
+        write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
+    return result
+
+
+def write_expanded(
+    source: formats.Source, store: Store, run_id: str, out: Path, id_range: str | None = None
+) -> list[str]:
+    """Write the source plus what the run has passed so far. Returns notes for the user."""
+    additions = standing_additions(store, source.taxonomy, store.proposals(run_id), source.label_is_identity)
+    return formats.write(source, additions, out, id_range=id_range)

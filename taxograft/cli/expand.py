@@ -1,0 +1,119 @@
+"""`taxograft expand`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
+from taxograft.cli.review import Workspace
+from taxograft.cli.run_options import Context, Embedder, JudgeModel, Model, Preset, Seed, Threshold, Validator
+
+if TYPE_CHECKING:
+    from taxograft.api.running import Result
+
+_FAILURES_SHOWN = 5
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text)
+
+
+def expand(
+    file: TaxonomyFile,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="OUT", help="By default NAME.expanded.EXT.")
+    ] = None,
+    under: Annotated[
+        list[str] | None, _option("--under", "CONCEPT", "Expand this subtree: an id, a label or 'A > B'.")
+    ] = None,
+    only: Annotated[list[str] | None, _option("--only", "CONCEPT", "Expand this concept alone.")] = None,
+    k: Annotated[int | None, _option("-k", "N", "The most that is added under one concept (5).")] = None,
+    depth: Annotated[
+        int | None, _option("--depth", "N", "Levels of additions (2); 1 does not recurse.")
+    ] = None,
+    max_new: Annotated[int | None, _option("--max-new", "N", "Stop after this many additions.")] = None,
+    model: Model = None,
+    preset: Preset = None,
+    validator: Validator = None,
+    context: Context = None,
+    threshold: Threshold = None,
+    min_accepted: Annotated[
+        int | None, _option("--min-accepted", "M", "Recurse only below at least this many additions.")
+    ] = None,
+    max_drop: Annotated[
+        float | None, _option("--max-drop", "DELTA", "Do not recurse where the mean score falls by more.")
+    ] = None,
+    judge_model: JudgeModel = None,
+    embedder: Embedder = None,
+    guidance: Annotated[str | None, _option("--guidance", "TEXT", "House rules: 'no brand names'.")] = None,
+    language: Language = None,
+    column: Columns = None,
+    id_range: IdRange = None,
+    seed: Seed = None,
+    workspace: Workspace = None,
+) -> None:
+    """Propose new concepts, and write the taxonomy with those that passed."""
+    from taxograft import formats
+    from taxograft.cli.outputs import default_output, record_output
+    from taxograft.cli.progress import showing_progress
+    from taxograft.settings import ExpandSettings
+    from taxograft.taxonomy.scope import concepts_in_scope
+    from taxograft.workspace.location import local_workspace
+    from taxograft.workspace.store import Store
+
+    settings = ExpandSettings.parse(
+        {
+            "under": under,
+            "only": only,
+            "k": k,
+            "depth": depth,
+            "max_new": max_new,
+            "model": model,
+            "preset": preset,
+            "validator": validator,
+            "context": context,
+            "threshold": threshold,
+            "min_accepted": min_accepted,
+            "max_drop": max_drop,
+            "judge_model": judge_model,
+            "embedder": embedder,
+            "guidance": guidance,
+            "language": language,
+            "columns": parse_columns(column),
+            "seed": seed,
+        }
+    )
+    source = formats.read(file, language=language, columns=settings.columns)
+    concepts_in_scope(source.taxonomy, settings.under, settings.only, expand_root=True)
+    store = Store(local_workspace(file, workspace))
+    formats.check_output(source, output or default_output(store, file, "expanded"), id_range)
+
+    from taxograft.api import expanding
+
+    with showing_progress("Expanding", "concept") as listener:
+        given = settings.model_dump() | {"workspace": store.folder}
+        result = expanding.expand(source.taxonomy, listener=listener, **given)
+    # Chosen only now, since the user may have edited the last output during the run.
+    out = output or default_output(store, file, "expanded")
+    notes = expanding.write_expanded(source, store, result.run_id, out, id_range)
+    record_output(store, out)
+    _show(result)
+    print(*notes, f"Wrote {out}. To accept or reject each addition: taxograft review {file}", sep="\n")
+    if result.failures:
+        raise typer.Exit(1)
+
+
+def _show(result: "Result") -> None:
+    from taxograft.cli.summary import tally, tree_lines
+
+    if result.passed:
+        print(*tree_lines(result.passed), sep="\n", end="\n\n")
+    print(f"Passed: {len(result.passed):,}")
+    print(f"Dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
+    print(f"Branches stopped: {tally(stop['reason'] for stop in result.stops)}")
+    if result.failures:
+        print(f"Failed: {len(result.failures):,}. The same command tries them again.", file=sys.stderr)
+        for failure in result.failures[:_FAILURES_SHOWN]:
+            print(f"  {failure['concept']}: {failure['error']}", file=sys.stderr)

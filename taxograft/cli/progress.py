@@ -1,0 +1,54 @@
+"""A run's progress, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+_SHOWN_IN_LOG = 4
+
+
+@contextmanager
+def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]], None]]:
+    """A listener that draws a bar on a terminal, and writes a line for each wave elsewhere."""
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    bar = Progress(
+        *columns, TimeRemainingColumn(), console=console, transient=True, speed_estimate_period=600
+    )
+    task = bar.add_task("Loading", total=None)
+    last_status = ""
+
+    def listen(event: dict[str, Any]) -> None:
+        nonlocal last_status
+        match event["event"]:
+            case "plan":
+                console.print(f"{verb} {event['concepts']:,} {noun}{'' if event['concepts'] == 1 else 's'}.")
+                if event["resumed"]:
+                    console.print("Going on with the run that has this input and these settings.")
+                elif event["changed"]:
+                    console.print("The input or the settings have changed, so this is a new run.")
+            case "status":
+                bar.update(task, description=event["message"])
+                topic = event["message"].partition(",")[0]
+                if not console.is_terminal and topic != last_status:
+                    console.print(f"{topic}.")
+                last_status = topic
+            case "progress":
+                total = event["done"] + event["left"]
+                bar.update(task, description=verb, completed=event["done"], total=total)
+                latest = ", ".join(proposal["label"] for proposal in event["passed"][:_SHOWN_IN_LOG])
+                if console.is_terminal:
+                    bar.update(task, description=f"{verb}: {latest[:40]:40}" if latest else verb)
+                elif event["done"]:
+                    seconds = bar.tasks[task].time_remaining
+                    left = f", about {round(seconds)} s left" if seconds else ""
+                    console.print(f"{event['done']:,} of {total:,}{left}{': ' if latest else ''}{latest}")
+
+    if console.is_terminal:
+        with bar:
+            yield listen
+    else:
+        yield listen

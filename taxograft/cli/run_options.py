@@ -1,0 +1,44 @@
+"""Options of every command that runs a model. One left out takes its value from the preset."""
+
+from typing import Annotated
+
+import typer
+
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="SPEC",
+        help="hf:NAME_OR_FOLDER (in process), ollama:NAME, or LangChain's provider:name. "
+        "By default SmolLM2 1.7B in process.",
+    ),
+]
+JudgeModel = Annotated[
+    str | None, typer.Option("--judge-model", metavar="SPEC", help="The judge's model; by default --model.")
+]
+Embedder = Annotated[
+    str | None,
+    typer.Option("--embedder", metavar="NAME", help="A sentence-transformers model; by default a MiniLM."),
+]
+Preset = Annotated[
+    str | None, typer.Option("--preset", metavar="default|paper", help="Our method, or the paper's.")
+]
+Validator = Annotated[
+    str | None,
+    typer.Option(
+        "--validator",
+        metavar="NAME",
+        help="ranker (default), classifier, judge, semantic-v1, semantic-v2 or none.",
+    ),
+]
+Context = Annotated[
+    str | None,
+    typer.Option(
+        "--context", metavar="NAME", help="What the model is shown: local (default), subtree or full."
+    ),
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option("--threshold", metavar="T", help="The lowest passing score; by default calibrated."),
+]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seed of every random choice.")]

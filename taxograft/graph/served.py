@@ -1,0 +1,13 @@
+"""The graphs that `langgraph dev` serves, within the limits that their host sets."""
+
+import os
+
+from taxograft.graph import Access, build_expansion_graph
+from taxograft.settings import DEFAULT_MODEL
+
+_access = Access(
+    folders=(os.environ.get("TAXOGRAFT_FOLDERS") or ".").split(os.pathsep),
+    models=[spec.strip() for spec in (os.environ.get("TAXOGRAFT_MODELS") or DEFAULT_MODEL).split(",")],
+)
+
+expand = build_expansion_graph(access=_access)

@@ -1,0 +1,121 @@
+"""What the builder of a graph gives its nodes: models, and the limits of what a caller may ask for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from taxograft import formats
+from taxograft.errors import InputError
+from taxograft.models.embeddings import embedder_for
+from taxograft.models.loading import ModelLike, language_model, model_name
+from taxograft.models.protocol import Embedder, LanguageModel
+from taxograft.settings import DEFAULT_MODEL, ExpandSettings, RunSettings
+from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.language import guess_language
+from taxograft.validators.choosing import Checker
+from taxograft.workspace.location import cached_workspace
+
+
+@dataclass(frozen=True)
+class Access:
+    """The limits of a caller that its host does not trust, such as a model that calls a tool."""
+
+    folders: Sequence[Path | str] = (".",)
+    models: Sequence[str] = (DEFAULT_MODEL,)
+    """The models and embedders that may be named. The first is the default model."""
+
+    def path(self, given: Path | str) -> Path:
+        """A relative path starts at the first folder. Links are followed before the check."""
+        folders = [Path(folder).resolve() for folder in self.folders]
+        try:
+            path = (folders[0] / given).resolve() if folders else None
+        except (ValueError, OSError, RuntimeError):
+            path = None
+        if path is None or not any(path.is_relative_to(folder) for folder in folders):
+            raise InputError(f'"{given}" is outside the folders that the host allows.')
+        return path
+
+    def check_model(self, spec: str | None) -> None:
+        if spec is not None and spec not in self.models:
+            raise InputError(f'The host does not allow the model "{spec}". Leave it out.')
+
+
+@dataclass(frozen=True, eq=False)
+class Toolkit:
+    model: ModelLike | None = None
+    """Replaces the model that the settings name."""
+    judge: ModelLike | None = None
+    embedder: Embedder | None = None
+    access: Access | None = None
+    """None for a caller who is trusted with all that the process can reach."""
+
+    def admit(self, given: Any) -> dict[str, Any]:
+        """A caller's settings within the host's limits, naming the models that will really be used."""
+        if isinstance(given, RunSettings):
+            given = given.model_dump(exclude_unset=True)
+        if not isinstance(given or {}, dict):
+            raise InputError('"settings" must be an object, such as {"k": 3}.')
+        settings = {name: value for name, value in (given or {}).items() if value is not None}
+        if self.model is not None:
+            settings["model"] = model_name(self.model)
+        if self.judge is not None:
+            settings["judge_model"] = model_name(self.judge)
+        if self.embedder is not None:
+            settings["embedder"] = self.embedder.name
+        if self.access:
+            for name, built_in in (
+                ("model", self.model),
+                ("judge_model", self.judge),
+                ("embedder", self.embedder),
+            ):
+                if built_in is None:
+                    self.access.check_model(settings.get(name))
+            if "model" not in settings:
+                settings["model"] = next(iter(self.access.models), DEFAULT_MODEL)
+        if "workspace" in settings:
+            settings["workspace"] = str(self.path(settings["workspace"]).resolve())
+        return settings
+
+    def path(self, given: Path | str) -> Path:
+        return self.access.path(given) if self.access else Path(given)
+
+    def taxonomy(self, given: Any, settings: RunSettings) -> tuple[Taxonomy, Path]:
+        """The taxonomy of a path or of inline data, and the folder of its workspace."""
+        source: Path | None = None
+        if isinstance(given, Taxonomy):
+            taxonomy = given.without()
+        elif isinstance(given, Path) or (isinstance(given, str) and "\n" not in given and " > " not in given):
+            source = self.path(given)
+            taxonomy = formats.read(source, language=settings.language, columns=settings.columns).taxonomy
+        elif isinstance(given, dict) and given.keys() == {"language", "concepts", "edges", "deprecated"}:
+            taxonomy = Taxonomy.from_json(given)
+        elif given is None:
+            raise InputError('Give "taxonomy": the path of a file, or the taxonomy itself.')
+        else:
+            taxonomy = formats.from_inline(given)
+        taxonomy.language = settings.language or taxonomy.language or guess_language(taxonomy)
+        workspace = settings.workspace or cached_workspace(source or taxonomy.fingerprint())
+        return taxonomy, Path(workspace)
+
+    def language_model(self, settings: RunSettings) -> LanguageModel:
+        return language_model(self.model or settings.model, concurrency=settings.concurrency)
+
+    def embedder_for(self, settings: RunSettings, language: str | None) -> Embedder:
+        return self.embedder or embedder_for(settings.embedder, language)
+
+    def checker(
+        self,
+        taxonomy: Taxonomy,
+        settings: ExpandSettings,
+        scope: Sequence[str] | None = None,
+        report: Callable[[str], None] = lambda _: None,
+    ) -> Checker:
+        """The validator that the settings name, for candidates under the concepts in `scope`."""
+
+        def model() -> LanguageModel:
+            judge = (self.judge or settings.judge_model) if settings.validator == "judge" else None
+            return language_model(judge or self.model or settings.model, concurrency=settings.concurrency)
+
+        embedder = self.embedder_for(settings, taxonomy.language)
+        return Checker(taxonomy, settings, model, embedder, scope, report)

@@ -1,5 +1,6 @@
 """`taxograft review`"""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -72,7 +73,9 @@ def serve(server: "LocalServer", browser: bool) -> None:
 
     print(server.url, flush=True)
     print("Open this address. Each step is saved at once; press Ctrl+C when you are done.", file=sys.stderr)
-    if browser:
+    # Without a display, a text browser would take over the terminal and could not run the page.
+    can_show = sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if browser and can_show:
         # Some browsers keep `open` waiting until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     server.run()

@@ -2,17 +2,43 @@
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from taxograft.errors import InputError
+from taxograft.errors import InputError, TaxograftError
 from taxograft.review.study import CRITERIA, Case, Study
+from taxograft.settings import DEFAULT_MODEL
 from taxograft.taxonomy import Proposal, Taxonomy
 from taxograft.taxonomy.masking import Mask, hide_leaves
 
 SAMPLED_SHARE = 0.2
 System = Callable[[Taxonomy, list[str]], Sequence[Proposal]]
 """Proposes children for the given concepts of a masked taxonomy."""
+
+
+def expanders(
+    models: Sequence[str], presets: Sequence[str], seed: int, workspace: Path, **options: Any
+) -> dict[str, System]:
+    """A system for each model with each preset. `options` go to `taxograft.expand`."""
+
+    def run(model: str, preset: str, visible: Taxonomy, parents: list[str]) -> Sequence[Proposal]:
+        from taxograft.api.expanding import expand
+
+        settings = {"model": model, "preset": preset, "only": parents, "depth": 1, "seed": seed}
+        result = expand(visible, workspace=workspace, **settings | options)
+        if result.failures:
+            raise TaxograftError(
+                f"{model} failed on {len(result.failures)} of the parents. Run again to retry."
+            )
+        return result.proposals
+
+    return {
+        f"{model} ({preset})": partial(run, model, preset)
+        for model in models or [DEFAULT_MODEL]
+        for preset in presets or ["default"]
+    }
 
 
 def sample_parents(mask: Mask, seed: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Serve a page to this machine's browser, and to no other site or user."""
 
+import json
 import secrets
 import socket
 from collections.abc import Callable, Sequence
@@ -59,11 +60,17 @@ class LocalServer:
         self._server.should_exit = True
 
 
+class _Json(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        # As ASCII, since a file's name need not be valid Unicode.
+        return json.dumps(content, separators=(",", ":")).encode()
+
+
 def reads(path: str, answer: Callable[[], Any]) -> Route:
     # Not in a thread: the event loop then takes requests one at a time, and no lock is needed.
     async def endpoint(request: Request) -> Response:
         result = answer()
-        return result if isinstance(result, Response) else JSONResponse(result)
+        return result if isinstance(result, Response) else _Json(result)
 
     return Route(path, endpoint)
 
@@ -74,7 +81,7 @@ def writes(path: str, answer: Callable[[Any], Any]) -> Route:
             body = await request.json()
         except (ValueError, RecursionError):
             raise InputError("The request is not JSON.") from None
-        return JSONResponse(answer(body))
+        return _Json(answer(body))
 
     return Route(path, endpoint, methods=["POST"])
 
@@ -94,7 +101,7 @@ async def _own_page_only(request: Request, call_next: RequestResponseEndpoint) -
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error)}, 400 if isinstance(error, InputError) else 503)
+    return _Json({"error": str(error)}, 400 if isinstance(error, InputError) else 503)
 
 
 def _point_to_address(request: Request, error: Exception) -> Response:

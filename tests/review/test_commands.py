@@ -91,7 +91,8 @@ def test_only_what_no_longer_fits_makes_apply_fail(review):
 
 def test_the_additions_are_exported_with_the_ids_that_the_file_gets():
     Path("plants.obo").write_text(
-        "format-version: 1.2\n\n[Term]\nid: PO:0001\nname: organ\n\n[Term]\nid: PO:0002\nname: leaf\nis_a: PO:0001\n"
+        "format-version: 1.2\n\n[Term]\nid: PO:0001\nname: organ\n\n"
+        "[Term]\nid: PO:0002\nname: leaf\nis_a: PO:0001\n"
     )
     Path("rows.csv").write_text("parent,label\norgan,root\n")
     run(

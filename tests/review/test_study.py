@@ -1,17 +1,21 @@
 import json
 
 import pytest
+import typer
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
+from taxograft.cli.study import study as study_command
 from taxograft.errors import InputError
-from taxograft.evals.study import fleiss_kappa, prepare, report, sample_parents
+from taxograft.evals.study import expanders, fleiss_kappa, prepare, report, sample_parents
 from taxograft.review.study import Study, StudyPage
 from taxograft.taxonomy.masking import hide_leaves
 from taxograft.workspace.store import Store
 from tests.review.browsing import press, serving, visit
 from tests.review.scenes import propose, tree
+from tests.scripted import WordEmbedder, proposing
 
 TAXONOMY = tree(f"All > Group {group} > Item {group}-{item}" for group in range(20) for item in range(3))
 
@@ -83,6 +87,37 @@ def test_answers_are_checked_and_never_lost_to_another_study(study):
     with pytest.raises(InputError, match="another study"):
         prepare(study, TAXONOMY, SYSTEMS, seed=2)
     assert report(Study(Store("study")))["reviewers"] == {"Ann": 1}
+
+
+def test_systems_expand_the_sampled_parents_without_seeing_what_is_hidden(tmp_path):
+    model = proposing(lambda parent: [f"Novelty of {parent}"])
+    options = {"model": model, "embedder": WordEmbedder(), "validator": "none"}
+    study = Study(Store("study"))
+    prepare(
+        study, TAXONOMY, expanders(["scripted"], ["default", "paper"], 1, tmp_path / "study", **options), 1
+    )
+    assert [case.system for case in study.cases] == ["scripted (default)"] * 4 + ["scripted (paper)"] * 4
+    assert all(list(case.concepts.values()) == [f"Novelty of {case.path[-1]}"] for case in study.cases)
+    hidden = [label for case in study.cases for label in case.hidden]
+    assert hidden and not any(label in prompt for label in hidden for prompt in model.prompts)
+
+
+def test_the_command_reports_the_votes(review):
+    command = typer.Typer()
+    command.command()(study_command)
+
+    def run(*options):
+        return CliRunner().invoke(command, ["shop.txt", *options], catch_exceptions=False).stdout
+
+    with pytest.raises(InputError, match="no study"):
+        run()
+    study = Study(Store(review.store.folder / "study"))
+    prepare(study, TAXONOMY, SYSTEMS, seed=1)
+    assert "no answers yet" in run()
+    for reviewer in ("Ann", "Bob"):
+        answer_all(study, reviewer, lambda label: label == "Good")
+    assert run().splitlines()[1].split()[:3] == ["alpha", "0.50", "(8)"]
+    assert json.loads(run("--json"))["kappa"]["all"] == 1
 
 
 def test_kappa_is_undefined_for_one_rater_or_one_answer():

@@ -26,7 +26,13 @@ def expanders(
     def run(model: str, preset: str, visible: Taxonomy, parents: list[str]) -> Sequence[Proposal]:
         from taxograft.api.expanding import expand
 
-        settings = {"model": model, "preset": preset, "only": parents, "depth": 1, "seed": seed}
+        settings: dict[str, Any] = {
+            "model": model,
+            "preset": preset,
+            "only": parents,
+            "depth": 1,
+            "seed": seed,
+        }
         result = expand(visible, workspace=workspace, **settings | options)
         if result.failures:
             raise TaxograftError(

@@ -31,7 +31,7 @@ class ReviewPage:
             reads("/api/summary", self.summary),
             reads("/api/download", self.download),
         ]
-        return LocalServer("review.html", routes, port)
+        return LocalServer("review", routes, port)
 
     def state(self) -> dict[str, Any]:
         self._review.refresh()

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
+from jinja2 import Environment, PackageLoader
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -40,8 +41,10 @@ class LocalServer:
             raise InputError(f"Cannot listen on port {port}. Name another with --port.") from None
         secret = secrets.token_urlsafe(12)
         self.url = f"http://{LOOPBACK}:{self._socket.getsockname()[1]}/{secret}/"
+        templates = Environment(loader=PackageLoader("taxograft.review"), autoescape=True)
+        html = templates.get_template(f"{page}.html").render(page=page)
         pages = [
-            Route("/", lambda request: FileResponse(_STATIC / page)),
+            Route("/", lambda request: HTMLResponse(html)),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ]
         app = Starlette(

@@ -78,7 +78,7 @@ class StudyPage:
 
     def server(self, port: int = 0) -> LocalServer:
         return LocalServer(
-            "study.html", [reads("/api/state", self.state), writes("/api/answer", self.answer)], port
+            "study", [reads("/api/state", self.state), writes("/api/answer", self.answer)], port
         )
 
     def state(self) -> dict[str, Any]:

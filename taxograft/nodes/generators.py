@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from taxograft.models.protocol import ChatPrompt, LanguageModel, ListPrompt, Reply, ScoringModel
 from taxograft.prompts.context import Context
-from taxograft.prompts.expansion import list_text, names_prompt, pool_prompt
+from taxograft.prompts.expansion import names_prompt, pool_prompt
+from taxograft.prompts.lists import list_text
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy.cleaning import list_lines, says_nothing_fits
 from taxograft.taxonomy.language import language_name

@@ -20,6 +20,8 @@ class Context:
     children: Sequence[str]
     siblings: Sequence[str] = ()
     """The concept's own siblings, itself among them."""
+    example: Sequence[str] = ()
+    """For a leaf: a sibling and then that sibling's children, which show how fine the level below is."""
     definition: str = ""
     outline: Sequence[str] = ()
     """Indented lines of the wider taxonomy; empty in the local context."""
@@ -32,17 +34,21 @@ class Context:
 def context_of(taxonomy: Taxonomy, id: str, name: ContextName = "local") -> Context:
     parent = taxonomy.main_parent(id)
     tops = {"local": [], "subtree": [id], "full": taxonomy.roots() if name == "full" else []}[name]
+    siblings = [] if parent is None else taxonomy.children(parent)[:_MOST_CHILDREN]
+    models = (other for other in siblings if len(taxonomy.children(other)) > 1)
+    model = None if taxonomy.children(id) else next(models, None)
     return Context(
         path=taxonomy.path_labels(id),
         children=taxonomy.labels(taxonomy.children(id)[:_MOST_CHILDREN]),
-        siblings=[] if parent is None else taxonomy.labels(taxonomy.children(parent)[:_MOST_CHILDREN]),
+        siblings=taxonomy.labels(siblings),
+        example=[] if model is None else taxonomy.labels([model, *taxonomy.children(model)[:_MOST_CHILDREN]]),
         definition=_first_sentence(taxonomy[id].definition),
         outline=_outline(taxonomy, tops),
     )
 
 
 def fitted(context: Context, fits: Callable[[Context], bool]) -> Context:
-    """Give up the least useful part first: the outline's deepest lines, then children, then the path's top."""
+    """Give up the least useful part first: the outline's deepest lines, children, the path's top."""
     while not fits(context):
         if context.outline:
             context = replace(context, outline=_shallower(context.outline))

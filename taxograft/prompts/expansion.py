@@ -1,10 +1,8 @@
 """Prompts that ask for a concept's further children."""
 
 from taxograft.models.protocol import ChatPrompt
-from taxograft.prompts.context import Context, shuffled
+from taxograft.prompts.context import Context
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-
-_SHOWN_CHILDREN = 12
 
 
 def names_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
@@ -23,12 +21,6 @@ def names_prompt(context: Context, count: int, guidance: str = "", language: str
         f'Present children: {children}\n\nName {count} other, new children of "{context.label}".'
     )
     return ChatPrompt(user, system + _rules(guidance, language))
-
-
-def list_text(context: Context, guidance: str = "") -> str:
-    """The concept's list of children, ending in an open bullet."""
-    children = "".join(f"- {child}\n" for child in shuffled(context.children)[:_SHOWN_CHILDREN])
-    return f"{_outline(context)}{PATH_SEPARATOR.join(context.path)}\nSubcategories of {context.label}:\n{children}-"
 
 
 def pool_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:

@@ -1,0 +1,43 @@
+"""Plain text for a model to continue. It has no words of ours, so it suits any language."""
+
+from collections.abc import Sequence
+
+from taxograft.prompts.context import Context, shuffled
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+
+_SHOWN_CHILDREN = 12
+_SHOWN_SIBLINGS = 8
+_SHOWN_OF_EXAMPLE = 4
+
+
+def list_text(context: Context, guidance: str = "") -> str:
+    """The concept's list of children, ending in an open bullet.
+
+    All before that list is the same for the concept's siblings, and so is read once for them all.
+    """
+    text = _level_above(context, guidance) + "\n"
+    if context.example:
+        text += _list(context.example[0], context.example[1:], _SHOWN_OF_EXAMPLE) + "\n"
+    heading = f"{context.label} ({context.definition})" if context.definition else context.label
+    return text.lstrip("\n") + _list(heading, context.children, _SHOWN_CHILDREN) + "-"
+
+
+def sibling_list_text(context: Context, guidance: str = "") -> str:
+    """The list that the concept itself is in, ending in an open bullet."""
+    return _level_above(context, guidance) + "-"
+
+
+def as_item(label: str) -> str:
+    return f" {label}\n"
+
+
+def _level_above(context: Context, guidance: str) -> str:
+    parts = [guidance, "\n".join(context.outline), PATH_SEPARATOR.join(context.path[:-1])]
+    text = "".join(f"{part}\n\n" for part in parts if part)
+    return text + (
+        _list(context.path[-2], context.siblings, _SHOWN_SIBLINGS) if len(context.path) > 1 else ""
+    )
+
+
+def _list(heading: str, labels: Sequence[str], most: int) -> str:
+    return f"{heading}:\n" + "".join(f"-{as_item(label)}" for label in shuffled(labels)[:most])

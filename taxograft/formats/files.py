@@ -62,7 +62,7 @@ class TextFile:
             decoded.detector.sniffed_encoding,
         )
         if text is None or "\0" in text or encoding not in ([marked] if marked else _ENCODINGS):
-            raise BadFileError("this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+            raise BadFileError("this is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
         return cls(text, str(encoding), has_bom=bool(marked))
 
     @cached_property

@@ -20,6 +20,8 @@ _NOT_CONTENT = re.compile(
     r"(?ms)\A---\r?\n.*?^---|^```.*?^```|<!--.*?-->|^[ \t]*([-*_=])(?: ?\1){2,}[ \t\r]*$"
 )
 _BELOW_HEADINGS = 10
+CODE_FENCE = "```"
+"""What stays around text that was copied from a chat or a README."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def is_outline_item(line: str) -> bool:
 
 def protected(text: str) -> str:
     """With a backslash first, if at the start of a line it would be taken for anything but a label."""
-    return "\\" + text if text[0] in "\\#/[{<@" or is_outline_item(text) else text
+    return "\\" + text if text[0] in "\\#/[{<@`" or is_outline_item(text) else text
 
 
 def unprotected(text: str) -> str:
@@ -93,7 +95,7 @@ class Outline(Source):
         for number, line in enumerate(TextFile(text).lines()):
             match = _ITEM.match(line)
             assert match
-            if label := self._label(clean(match[3])):
+            if not line.startswith(CODE_FENCE) and (label := self._label(clean(match[3]))):
                 entries.append((number, _Item(match[1], match[2]), label))
         plain = sum(not item.marker for _, item, _ in entries)
         headings = sum(item.is_heading for _, item, _ in entries)

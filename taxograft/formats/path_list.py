@@ -4,13 +4,13 @@ import re
 
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.files import TextFile
-from taxograft.formats.ids import sample
-from taxograft.formats.outline import is_outline_item, protected, unprotected
+from taxograft.formats.ids import commonest, sample
+from taxograft.formats.outline import CODE_FENCE, is_outline_item, protected, unprotected
 from taxograft.formats.paths import Paths, Separator
 from taxograft.formats.source import Change, Request, Source
 
-_WITH_ID = re.compile(r"([^\s>\\]+)( +[-–:=] +|[:;,|] *|\t+| +)(\S.*)")
-_COMMENT = re.compile(r"#( |#|$)|//")
+_WITH_ID = re.compile(r"([^\s>\\]+)( +[-–—:=] +|[:;,|] *|\t+| +)(\S.*)")
+_COMMENT = re.compile(rf"#( |#|$)|//|{CODE_FENCE}")
 
 
 def is_path_list(file: TextFile) -> bool:
@@ -24,13 +24,13 @@ def is_path_list(file: TextFile) -> bool:
 
 def _split_ids(lines: list[str]) -> tuple[list[str], list[str], str]:
     """Each line's id and path, and what stands between them. The ids are empty where there are none."""
-    matches = [_WITH_ID.fullmatch(line.strip()) for line in lines]
+    matches = [_WITH_ID.fullmatch(line.replace("\xa0", " ").strip()) for line in lines]
     ids = [match[1] for match in matches if match and (re.search(r"\d", match[1]) or "-" in match[2])]
     # "3D Printers > Resin" and "A - Z > Atlases" begin alike on every line of their branch.
     if 10 * len(set(ids)) <= 7 * len(lines) or len(lines) < 2:
         return [""] * len(lines), [clean(line) for line in lines], ""
-    between = next(match[2] for match in reversed(matches) if match)
-    matches = [match if match and match[2].strip() == between.strip() else None for match in matches]
+    between = commonest((match[2] for match in matches if match), "")
+    matches = [match if match and (match[2].strip() or not between.strip()) else None for match in matches]
     paths = [clean(match[3] if match else line) for match, line in zip(matches, lines, strict=True)]
     return [match[1] if match else "" for match in matches], paths, between
 

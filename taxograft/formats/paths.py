@@ -10,6 +10,8 @@ from taxograft.formats.limits import MAX_DEPTH
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 
 _MARKS = ("->", ">>", ">", "→", "»", "›", "::", "|", "/", "\\")
+# People leave out the spaces, but ">50" and "->" belong to a label.
+_UNSPACED = re.compile(r"(?<=[^\\=>-])>(?=[^\d=>])")
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,19 @@ class Separator:
     def split(self, path: str) -> list[str]:
         """`path` is clean."""
         mark = self.text.strip()
-        if mark != "\\" and "\\" + mark in path:
-            parts = re.split(rf"(?<!\\){re.escape(self.text)}", path)
-            parts = [part.replace("\\" + mark, mark) for part in parts]
-        else:
-            parts = path.split(self.text)
-        return parts if mark != self.text else [label for part in parts if (label := part.strip())]
+        is_escaped = mark != "\\" and "\\" + mark in path
+        parts = re.split(rf"(?<!\\){re.escape(self.text)}", path) if is_escaped else path.split(self.text)
+        if self.text == PATH_SEPARATOR and path.count(mark) >= len(parts):
+            parts = [piece for part in parts for piece in ([part] if "<" in part else _UNSPACED.split(part))]
+        labels = [label for part in parts if (label := part.strip())]
+        return [label.replace("\\" + mark, mark) for label in labels] if is_escaped else labels
 
     def join(self, labels: Iterable[str]) -> str:
         return self.leading + self.text.join(map(self._escape, labels))
 
     def _escape(self, label: str) -> str:
         mark = self.text.strip()
-        if self.text in f" {label} " or "\\" + mark in label:
+        if self.text in f" {label} " or (mark in label and self.split(label) != [label]):
             return label.replace(mark, "\\" + mark)
         return label
 

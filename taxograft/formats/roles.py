@@ -30,7 +30,7 @@ _LEVEL = re.compile(rf"(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2}(?:[-_][a-z]{2})?)[)\]]?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?<!\\)[|;\n]")
 _NO_PARENT = frozenset(
-    {"", "0", "-1", "-", "null", "none", "nan", "na", "n/a", "#n/a", "root", "top", "#", "\\n"}
+    {"", "0", "0.0", "-1", "-", "null", "none", "nan", "na", "n/a", "#n/a", "root", "top", "#", "\\n"}
 )
 
 

@@ -79,7 +79,7 @@ class Source(ABC):
         return [*find_problems(self.taxonomy), *dict.fromkeys(self._reading_problems)]
 
     def check_extendable(self) -> None:  # noqa: B027
-        """Raise if no addition at all could be made in this file."""
+        """Raise if the file's layout leaves no room for additions."""
 
     def reserved_ids(self) -> set[str]:
         """Ids that the file uses for anything but its concepts."""

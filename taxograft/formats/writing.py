@@ -36,7 +36,8 @@ def write(
 ) -> list[str]:
     """The source plus the additions, converted if `out` has another extension. Returns notes for the user."""
     out = Path(out)
-    check_output(source, out)
+    if additions:
+        check_output(source, out)
     change = plan(source, additions, synonyms, id_range)
     if not _same_format(source.path, out):
         if source.holds_more:

@@ -10,6 +10,7 @@ ProblemKind = Literal[
     "cycle",
     "missing parent",
     "missing child",
+    "misspelt parent",
     "no label",
     "duplicate id",
     "duplicate siblings",
@@ -29,12 +30,15 @@ class Problem:
 
 
 def find_problems(taxonomy: Taxonomy) -> list[Problem]:
-    cycles = _cycles(taxonomy)
+    depths = taxonomy.depths()
+    only_descends = all(depths[parent] < depths[child] for parent, child in taxonomy.edges())
+    cycles = [] if only_descends else _cycles(taxonomy)
     on_cycle = {id for cycle in cycles for id in cycle}
     return [
         *(_cycle_problem(taxonomy, cycle) for cycle in cycles),
         *_duplicate_siblings(taxonomy),
         *_redundant_edges(taxonomy, on_cycle),
+        *_misspelt_parents(taxonomy),
     ]
 
 
@@ -84,6 +88,19 @@ def _duplicate_siblings(taxonomy: Taxonomy) -> Iterator[Problem]:
                 place = "at the top" if parent is None else f'under "{taxonomy.label(parent)}"'
                 message = f'"{taxonomy.label(ids[0])}" stands {len(ids)} times {place}'
                 yield Problem("duplicate siblings", message, tuple(ids))
+
+
+def _misspelt_parents(taxonomy: Taxonomy) -> Iterator[Problem]:
+    """Where parents are given by name, another spelling makes a root of its own."""
+    roots = {id.casefold().rstrip("."): id for id in taxonomy.roots() if id == taxonomy.label(id)}
+    for concept in taxonomy if len(roots) > 1 else ():
+        root = roots.get(concept.label.casefold().rstrip("."), concept.label)
+        if root != concept.label and (
+            taxonomy.parents(concept.id) or root.casefold() != concept.label.casefold()
+        ):
+            yield Problem(
+                "misspelt parent", f'the root "{root}" may mean "{concept.label}"', (root, concept.id)
+            )
 
 
 def _redundant_edges(taxonomy: Taxonomy, on_cycle: set[str]) -> Iterator[Problem]:

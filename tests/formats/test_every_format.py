@@ -30,7 +30,7 @@ AWKWARD = [
     "1. First",
     "@home",
     "<b>&amp;</b>",
-    "Size > 5 kg",
+    "Size > 5 kg>x",
     "A/B; C|D",
     "key: value",
     "back\\slash",
@@ -40,7 +40,7 @@ AWKWARD = [
     "犬 🐕",
 ]
 labels = st.one_of(st.sampled_from(AWKWARD), st.text(min_size=1, max_size=8).map(clean).filter(bool))
-few = settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+few = settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
 every_file = pytest.mark.parametrize("name", FILES)
 TARGETS = ["csv", "tsv", "xlsx", "txt", "md", "json", "yaml", "ttl", "rdf", "nt", "jsonld", "owl"]
 

@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
 from urllib.parse import unquote
 
 from taxograft.formats.builder import Builder, clean
@@ -37,21 +35,21 @@ class Concepts:
         self.found = Builder()
         names = [_local_name(id) for id in sample(self.ids)]
         self._is_named = 2 * sum(not _OPAQUE.search(name) for name in names) > len(names)
+        deprecated, own = self._deprecated(), set(self.ids)
         for id in self.ids:
-            self._add(id)
-        for parent, child in edges:
-            if all(end in self.found or split_namespace(end)[0] == namespace for end in (parent, child)):
-                self.found.link(parent, child)
-
-    def _typed(self, *types: str) -> set[str]:
-        return {subject for subject, type in self._statements.links(terms.TYPE) if type in types}
+            self._add(id, id in deprecated)
+        for edge in edges:
+            if own.issuperset(edge) or all(
+                end in own or split_namespace(end)[0] == namespace for end in edge
+            ):
+                self.found.link(*edge)
 
     def _skos(self) -> tuple[set[str], list[tuple[str, str]]]:
         links = self._statements.links
         edges = [(parent, child) for child, parent in links(terms.BROADER)] + links(terms.NARROWER)
-        declared = self._typed(terms.CONCEPT) | self._statements.of(terms.TOP_CONCEPT_OF).keys()
+        declared = self._statements.typed(terms.CONCEPT) | self._statements.of(terms.TOP_CONCEPT_OF).keys()
         declared |= {top for _, top in links(terms.HAS_TOP_CONCEPT) if top in self._statements.subjects}
-        others = self._typed(*_NOT_CONCEPTS) - declared
+        others = self._statements.typed(*_NOT_CONCEPTS) - declared
         return declared, [edge for edge in edges if others.isdisjoint(edge)]
 
     def _classes(self) -> tuple[set[str], list[tuple[str, str]]]:
@@ -65,7 +63,7 @@ class Concepts:
                         named = (part for part in statements.members(head) if isinstance(part, str))
                         edges += ((part, child) for part in named if is_iri(part) and is_iri(child))
         edges = [edge for edge in edges if not any(end.startswith(terms.BUILT_IN) for end in edge)]
-        declared = self._typed(*terms.CLASS_TYPES)
+        declared = self._statements.typed(*terms.CLASS_TYPES)
         below = {child for child, _ in statements.links(terms.SUBCLASS_OF)}
         if 2 * len(below & declared) > len(below):
             # Where classes are declared as such, a leaf declared as something else is an individual.
@@ -107,7 +105,7 @@ class Concepts:
         tags = Counter(
             tag
             for id in self.ids
-            for tag in {text.language for text in self._texts(id, self._labels)} or [""]
+            for tag in {text.language for text in self._statements.texts(id, *self._labels)} or [""]
         )
         is_tagged = 2 * tags[""] < len(self.ids)
         return choose_language(tags, wanted) or (wanted.lower() if wanted and is_tagged else None)
@@ -122,35 +120,35 @@ class Concepts:
         ]
         return exact + close + [text.value for text in texts if language and not text.language]
 
-    def _texts(self, id: str, predicates: list[str]) -> list[Text]:
-        return [text for predicate in predicates for text in self._statements.texts(id, predicate)]
-
-    def _add(self, id: str) -> None:
-        labels = self._texts(id, self._labels)
-        name = [_local_name(id)] if self._is_named else []
-        own = self._in_language(labels)
-        label = next(filter(None, map(clean, chain(own, name, _english_first(labels)))), "")
-        is_deprecated = self._is_deprecated(id)
+    def _add(self, id: str, is_deprecated: bool) -> None:
+        texts = self._statements.texts
+        labels = texts(id, *self._labels)
+        names = self._in_language(labels)
+        label = clean(names[0]) if names else ""
+        synonyms = self._in_language(texts(id, *self._synonyms)) + names[1:] if self._synonyms else names[1:]
+        if self._is_named:
+            label = label or _local_name(id)
+            # People know a class by its IRI's name as well.
+            if not self.is_skos and exact_key(_local_name(id)) != exact_key(label):
+                synonyms.append(_local_name(id))
+        label = label or next(filter(None, map(clean, _english_first(labels))), "")
         if not label and not is_deprecated:
             self.found.problems.append(Problem("no label", f"{id} has no label", (id,)))
-        # People know a class by its IRI's name as well.
-        aliases = [alias for alias in name if not self.is_skos and exact_key(alias) != exact_key(label)]
-        self.found.add(
-            id,
-            label or _local_name(id) or id,
-            [*self._in_language(self._texts(id, self._synonyms)), *own[1:], *aliases],
-            next(iter(self._in_language(self._texts(id, self._definitions))), ""),
-            is_deprecated,
-        )
+        definitions = self._definitions and self._in_language(texts(id, *self._definitions))
+        definition = definitions[0] if definitions else ""
+        self.found.add(id, label or _local_name(id) or id, synonyms, definition, is_deprecated)
 
-    def _is_deprecated(self, id: str) -> bool:
-        return terms.DEPRECATED_CLASS in self._statements.values(id, terms.TYPE) or any(
-            says_deprecated("deprecated", flag.value) for flag in self._statements.texts(id, terms.DEPRECATED)
-        )
+    def _deprecated(self) -> set[str]:
+        return self._statements.typed(terms.DEPRECATED_CLASS) | {
+            id
+            for id in self._statements.of(terms.DEPRECATED)
+            for flag in self._statements.texts(id, terms.DEPRECATED)
+            if says_deprecated("deprecated", flag.value)
+        }
 
 
-def _english_first(texts: list[Text]) -> Iterator[str]:
-    yield from (text.value for text in sorted(texts, key=lambda text: not same_language(text.language, "en")))
+def _english_first(texts: list[Text]) -> list[str]:
+    return [text.value for text in sorted(texts, key=lambda text: not same_language(text.language, "en"))]
 
 
 def _local_name(iri: str) -> str:

@@ -101,14 +101,21 @@ class Statements:
             if isinstance(value, str) and is_iri(value)
         ]
 
-    def texts(self, subject: str, predicate: str) -> list[Text]:
-        """The literals, also those that a SKOS-XL label or a note holds one step further on."""
+    def typed(self, *types: str) -> set[str]:
+        wanted = set(types)
+        return {subject for subject, given in self.of(terms.TYPE).items() if not wanted.isdisjoint(given)}
+
+    def texts(self, subject: str, *predicates: str) -> list[Text]:
+        """The literals, also those that a SKOS-XL label holds one step further on."""
         texts = []
-        for value in self.values(subject, predicate):
-            if isinstance(value, Text):
-                texts.append(value)
-            else:
-                texts += (form for form in self.values(value, terms.LITERAL_FORM) if isinstance(form, Text))
+        for predicate in predicates:
+            for value in self._values[predicate].get(subject, ()):
+                if isinstance(value, Text):
+                    texts.append(value)
+                else:
+                    texts += (
+                        form for form in self.values(value, terms.LITERAL_FORM) if isinstance(form, Text)
+                    )
         return texts
 
     def members(self, head: Value) -> list[Value]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
 from taxograft.formats.files import BadFileError, TextFile
-from taxograft.formats.outline import is_outline_item
+from taxograft.formats.outline import CODE_FENCE, is_outline_item
 from taxograft.formats.roles import role_of
 from taxograft.formats.tables.grid import GridChange
 
@@ -24,17 +24,22 @@ def default_delimiter(suffix: str) -> str:
 
 
 def is_delimited(file: TextFile) -> bool:
-    """Whether a text file is a table: tabs between cells, or a header that names a parent column."""
+    """Whether a text file is a table: a header names a parent column, or its lines have like cells."""
     lines = file.first_lines(_SAMPLE_LINES)
     if any({"parent", "parent_id"} & set(map(role_of, re.split("[,;|]", line))) for line in lines[:1]):
         return len(re.split("[,;|]", lines[0])) > 1
+    if len(lines) > 2 and not any(is_outline_item(line) or ">" in line for line in lines):
+        counts = [{line.count(delimiter) for line in lines} for delimiter in ",;"]
+        if any(len(seen) == 1 and 0 not in seen for seen in counts):
+            return True
     tabbed = sum("\t" in line.strip() and not is_outline_item(line) for line in lines)
     return 2 * tabbed > len(lines)
 
 
 def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False) -> str:
     line = io.StringIO()
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    # Unquoted, a leading space would be taken for padding.
+    quoting = csv.QUOTE_ALL if quote_all or any(cell[:1] == " " for cell in cells) else csv.QUOTE_MINIMAL
     csv.writer(line, delimiter=delimiter, quoting=quoting).writerow(  # type: ignore[arg-type]
         map(_as_text, cells)
     )
@@ -57,8 +62,9 @@ class Delimited:
         self._file = file
         lines = file.lines()
         declared = _DELIMITER_LINE.fullmatch(lines[0]) if lines else None
-        if declared:
-            lines[0] = "\n"
+        for at in {0, len(lines) - 1} if lines else ():
+            if lines[at].startswith(CODE_FENCE) or (declared and at == 0):
+                lines[at] = "\n"
         self._delimiter = declared[1] if declared else _delimiter_of(lines, default_delimiter(suffix))
         self._quotes = True
         try:

@@ -9,6 +9,7 @@ from taxograft.formats.source import Identity
 from taxograft.formats.tables.codes import parents_by_code
 from taxograft.formats.tables.grid import Grid
 from taxograft.formats.tables.layout import Layout
+from taxograft.taxonomy.problems import Problem
 
 
 class Rows:
@@ -74,14 +75,18 @@ class Rows:
                     self.found.link(parent, child)
 
     def _read_concepts(self, ids: list[str]) -> list[str]:
+        """A row with only an id or only a label is a note or a total, unless it is someone's parent."""
         labels = self.cells(self.layout.column("label", "child"))
+        parents = set(self.cells(self.layout.column("parent_id", "parent")))
         for number, id, label in zip(self.numbers, ids, labels, strict=True):
             if label and not id and sum(map(bool, self.grid.rows[number])) > 1:
                 raise BadFileError(f'"{label}" has no id. Give it one.', self.grid.line_of(number))
-            # A lone cell is a note, unless it is an id that others use.
-            if id and (label or " " not in id):
+            if id and (label or id in parents):
                 self.found.add(id, label or id)
                 self.row_of.setdefault(id, number)
+            if id and not label and " " not in id:
+                message = f"{id} on line {self.grid.line_of(number)} has no label"
+                self.found.problems.append(Problem("no label", message, (id,)))
         return labels
 
     def _read_parent_ids(self) -> None:
@@ -106,7 +111,7 @@ class Rows:
                     parent = as_numbers.get(parent.removesuffix(".0").lstrip("0"), parent)
                 if parent_label and parent not in self.found:
                     self.found.add(parent, parent_label)
-                if parent != id:
+                if parent != id and id in self.row_of:
                     self.found.link(parent, id)
 
     def _link_by_label(self, ids: list[str], labels: list[str], parents: list[str]) -> None:

@@ -19,6 +19,12 @@ _MAX_COLUMNS = 40
 def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], language: str | None) -> Layout:
     layout = from_options(rows, options, language) if options else from_header(rows, language)
     if layout and layout.kind:
+        if (
+            layout.kind == "an edge list"
+            and "child" not in layout.columns
+            and len(rows[layout.start - 1]) > 2
+        ):
+            _Cells(rows, layout).complete_parent_ids()
         return layout
     layout = layout or Layout(first_wide_row(rows))
     table = _Cells(rows, layout)
@@ -82,6 +88,25 @@ class _Cells:
     def _assign(self, **roles: int | None) -> None:
         self.layout.columns.update({role: column for role, column in roles.items() if column is not None})
 
+    def complete_parent_ids(self) -> None:
+        """The header names the parents, and either the ids or the labels; the other may have any name."""
+        parent, id, label = (
+            self.layout.column(*roles) for roles in (("parent_id", "parent"), ("id",), ("label",))
+        )
+        if parent not in self.values:
+            return
+        if label is None and id is not None:
+            self._assign(label=self._label(id, parent))
+        elif label in self.values and not self.values[label] & self.values[parent]:
+            ids = (n for n in self.columns if n not in (label, parent) and self._refers(parent, n))
+            self._assign(id=next(ids, None))
+
+    def _refers(self, parent: int, id: int) -> bool:
+        """Whether the one column's values are nearly all among those of the other, which are unique."""
+        parents = {value for value in self.values[parent] if not means_no_parent(value)}
+        known = len(parents & self.values[id])
+        return self._unique(id) and 0 < 4 * len(parents) <= 5 * known and len(parents) < len(self.values[id])
+
     def find_paths(self) -> None:
         for column in self.texts:
             if Separator.of([cell for cell in self.columns[column][:5000] if cell]) or len(self.columns) == 1:
@@ -90,9 +115,7 @@ class _Cells:
 
     def find_parent_ids(self) -> None:
         for id, parent in permutations(self.codes, 2):
-            parents = {value for value in self.values[parent] if not means_no_parent(value)}
-            is_known = parents and 10 * len(parents & self.values[id]) >= 9 * len(parents)
-            if is_known and self._unique(id) and len(parents) < len(self.values[id]):
+            if self._refers(parent, id):
                 self._assign(id=id, parent_id=parent, label=self._label())
                 return
 
@@ -104,8 +127,9 @@ class _Cells:
         numbers = sorted(int(value) for value in codes if value.isdecimal() and value[0] != "0")
         # In 1, 2, ... 10, 11 the ids only seem to extend one another.
         is_serial = len(numbers) >= len(codes) - 1 and 2 * len(numbers) > max(numbers, default=0)
-        extending = sum(child.startswith(parent[0]) for child, parent in parents_by_code(codes).items())
-        if not is_serial and 2 * extending >= len(codes):
+        parents = parents_by_code(codes)
+        extends = any(child.startswith(parent) for child, parent in parents.items())
+        if not is_serial and extends and 2 * len(parents) >= len(codes):
             self._assign(code=code, label=self._label(code))
 
     def find_depths(self) -> None:
@@ -153,7 +177,7 @@ class _Cells:
     def find_edges(self) -> None:
         """Parents repeat, so theirs is the column with fewer names."""
         pair = self.texts if len(self.texts) == 2 else list(self.columns)
-        if len(pair) != 2:
+        if len(pair) != 2 or (pair[0] in self.codes) != (pair[1] in self.codes):
             return
         parent, child = sorted(pair, key=lambda n: len(self.values[n]))
         numbered = pair == [1, 2] and self.codes == [0] and self.layout.header is None
@@ -161,6 +185,9 @@ class _Cells:
             if not numbered:
                 return
             child, parent = pair
+        is_linked = self.values[parent] & self.values[child]
+        if not (numbered or is_linked or 4 * len(self.values[parent]) <= 3 * len(self.values[child])):
+            return
         # An unknown header cannot be told from an edge that touches no other.
         if self.layout.header is None and not numbered and not any(map(self._recurs, pair)):
             return

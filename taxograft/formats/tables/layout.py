@@ -27,7 +27,7 @@ TITLE_ROWS = 30
 _RANKS = re.compile(
     r"((?:(?:main|top|product) )?(?:sub ?)*(?:category|department|division|sector|segment|group|section"
     r"|domain|kingdom|phylum|class|order|family|genus|species|industry(?: group)?|topic|theme|type|commodity"
-    r"|brick|field))(?: name| title| label| description)?"
+    r"|brick|field))( name| title| label| description)?"
 )
 
 
@@ -86,13 +86,7 @@ def _read_header(row: Sequence[str], index: int, language: str | None) -> Layout
     ):
         if role and role != "level" and tag in (None, layout.language):
             layout.columns.setdefault("child" if role == "children" else role, column)
-    # Where "Family" is followed by "Family Title", the first holds codes.
-    matches = [(column, _RANKS.fullmatch(plain_name(name))) for column, name in enumerate(row)]
-    by_rank: dict[str, int] = {}
-    for column, rank in matches:
-        if rank and not (rank[1] in by_rank and rank[0].endswith("description")):
-            by_rank[rank[1]] = column
-    ranks = list(by_rank.values())
+    ranks = _named_levels(row)
     layout.levels = numbered_levels(row)
     if len(ranks) > 1 and not layout.columns.keys() & {"parent", "parent_id"}:
         layout.levels = ranks + layout.levels
@@ -101,6 +95,18 @@ def _read_header(row: Sequence[str], index: int, language: str | None) -> Layout
         is_named = layout.columns.keys() & {"label", "child", "path"} or layout.levels
         layout.columns.setdefault("definition" if is_named else "label", layout.columns.pop("description"))
     return layout
+
+
+def _named_levels(header: Sequence[str]) -> list[int]:
+    """Columns such as Department, Category and Subcategory, from the top down."""
+    found = [
+        (column, rank) for column, name in enumerate(header) if (rank := _RANKS.fullmatch(plain_name(name)))
+    ]
+    # Beside "Family Title", "Family" holds codes; beside "Family", "Family Description" explains.
+    found.sort(key=lambda entry: (entry[1][2] in (" name", " title", " label"), entry[1][2] is None))
+    by_rank = {rank[1].replace(" ", ""): column for column, rank in found}
+    is_bottom_up = any(by_rank.get("sub" + rank, column) < column for rank, column in by_rank.items())
+    return sorted(by_rank.values(), reverse=is_bottom_up)
 
 
 def numbered_levels(header: Sequence[str]) -> list[int]:

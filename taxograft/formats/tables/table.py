@@ -62,7 +62,7 @@ class Table(Source):
         return [id for id in self._rows.row_of if id in self.taxonomy]
 
     def reserved_ids(self) -> set[str]:
-        return {parent for parent, _ in self._rows.found.edges}
+        return {*self._rows.cells(self._layout.column("code", "id")), *(p for p, _ in self._rows.found.edges)}
 
     def extended(self, change: Change) -> bytes:
         edit = GridChange()

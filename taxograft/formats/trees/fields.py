@@ -46,8 +46,9 @@ def is_record(value: Any) -> bool:
 
 def records_in(value: Any) -> list[dict[str, Any]]:
     """The records of a list, or of a mapping from ids to records."""
-    if isinstance(value, dict) and value and not is_record(value) and all(map(is_record, value.values())):
-        return list(value.values())
+    if isinstance(value, dict) and all(isinstance(entry, dict) for entry in value.values()):
+        keyed = [entry for entry in value.values() if is_record(entry)]
+        return keyed if 2 * len(keyed) > len(value) and not is_record(value) else []
     return [entry for entry in value if is_record(entry)] if isinstance(value, list) else []
 
 

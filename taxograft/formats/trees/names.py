@@ -22,6 +22,8 @@ class Names:
         self.found = Builder()
         self.identity: Identity = "label" if _is_adjacency(top) else "path"
         self.shape = "nested names"
+        self.filled_name = ""
+        """A name that has a value where its children would go."""
         self._places: dict[str, tuple[Any, Any]] = {}
         """The list or mapping that each name stands in, and its index or key."""
         self._separator = None
@@ -30,7 +32,10 @@ class Names:
             self._separator = Separator.of(sample(texts)) or (
                 Separator() if any(" > " in t for t in texts) else None
             )
-        if self._separator:
+        self._maps_to_parents = _maps_to_parents(top)
+        if self._maps_to_parents:
+            self._read_parents()
+        elif self._separator:
             self.shape = "a list of paths"
             paths = Paths(self.found)
             for labels in filter(None, (split_path(self._separator, text) for text in texts)):
@@ -40,6 +45,15 @@ class Names:
 
     def own_ids(self) -> list[str]:
         return []
+
+    def _read_parents(self) -> None:
+        self.identity, self.shape = "label", "each name's parent"
+        for child, parent in self._top.items():
+            edge = [name for name in (clean(parent or ""), clean(child)) if name]
+            for name in edge:
+                self.found.add(name, name)
+            if len(edge) == 2:
+                self.found.link(*edge)
 
     def _read(self, children: Any, parent: str | None, depth: int) -> None:
         for holder, key, name, below in _entries(children):
@@ -59,7 +73,7 @@ class Names:
             if isinstance(below, list | dict):
                 self._read(below, id, depth + 1)
             elif below not in (None, ""):
-                self.holds_more = True
+                self.filled_name = label
                 self.found.add(id, label, definition=below if isinstance(below, str) else "")
 
     def grow(self, change: Change) -> None:
@@ -69,6 +83,9 @@ class Names:
         uses_lists = empty is list or any(isinstance(holder, list) for holder, _ in self._places.values())
         for id, parent in change.new.items():
             label = change.taxonomy.label(id)
+            if self._maps_to_parents:
+                self._top[label] = parent
+                continue
             if self._separator:
                 self._top.append(self._separator.join(change.taxonomy.path_labels(id)))
                 continue
@@ -92,8 +109,6 @@ class Names:
             self._places[id] = holder, key
         if holder[key] is None or holder[key] == "":
             holder[key] = kind()
-        if is_scalar(holder[key]):
-            raise BadFileError(f'"{key}" has a value where its children would go. Write to another format.')
         return holder[key]
 
 
@@ -111,6 +126,14 @@ def _entries(children: Any) -> Iterator[tuple[Any, Any, Any, Any]]:
             yield from _entries(entry)
         elif entry is not None:
             yield children, index, entry, None
+
+
+def _maps_to_parents(top: Any) -> bool:
+    """As in {"Poodle": "Dogs", "Dogs": "Animals"}."""
+    if not isinstance(top, dict) or not all(isinstance(value, str | None) for value in top.values()):
+        return False
+    parents = list(filter(None, top.values()))
+    return len(set(parents)) < len(parents) or any(parent in top for parent in parents)
 
 
 def _is_adjacency(top: Any) -> bool:

@@ -16,6 +16,8 @@ Record = dict[str, Any]
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return clean(str(value)) if is_scalar(value) else ""
 
 

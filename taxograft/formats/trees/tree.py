@@ -24,6 +24,14 @@ class Tree(Source):
         self.identity = shape.identity
         self.holds_synonyms = shape.holds_synonyms
         self.holds_more = shape.holds_more
+        self._filled_name = shape.filled_name if isinstance(shape, Names) else ""
+
+    def check_extendable(self) -> None:
+        if self._filled_name:
+            raise BadFileError(
+                f'"{self._filled_name}" has a value where its children would go. Put children in a list, '
+                "or write to another format."
+            )
 
     def own_ids(self) -> list[str]:
         return self._ids

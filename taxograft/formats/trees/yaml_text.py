@@ -11,6 +11,7 @@ import yaml
 from taxograft.formats.builder import TOO_DEEP
 from taxograft.formats.files import BadFileError, Edit
 from taxograft.formats.limits import MAX_ALIASED_VALUES, MAX_NESTING
+from taxograft.formats.trees.fields import as_list
 from taxograft.formats.trees.patching import DataText, Span
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -119,6 +120,9 @@ class _Reader:
 
     def _close(self, event: Any) -> None:
         done = self._stack.pop()
+        if type(done.value) is dict and isinstance(done.value.get("<<"), list | dict):
+            for merged in as_list(done.value.pop("<<")):
+                done.value = merged | done.value if isinstance(merged, dict) else done.value
         if (span := done.span) and span.entries is not None:
             span.end = next(reversed(span.entries.values())).end if span.is_block else event.end_mark.index
         if done.anchor:
@@ -144,17 +148,14 @@ class _Reader:
             key = len(holder.value)
             holder.value.append(value)
         elif holder.key is _NO_KEY:
-            if isinstance(value, list | dict) or (value in holder.value and value != "<<"):
+            if isinstance(value, list | dict) or value in holder.value:
                 cause = f'"{value}" cannot be a key here: keys are names, and differ from one another.'
                 raise BadFileError(cause, event.start_mark.line + 1)
             holder.key, holder.lead = event.value if value is None else value, span.start if span else 0
             return
         else:
             key, holder.key = holder.key, _NO_KEY
-            if key == "<<" and isinstance(value, dict):
-                holder.value |= {name: merged for name, merged in value.items() if name not in holder.value}
-            else:
-                holder.value[key] = value
+            holder.value[key] = value
             if span:
                 span.lead = holder.lead
         if span and holder.span and holder.span.entries is not None:
@@ -219,11 +220,13 @@ class YamlText(DataText):
                 " " * (span.start == span.end) + json.dumps(value, ensure_ascii=False),
             )
         column = self._column(span.lead)
-        if span.lead == span.start:
-            return span.start, span.end, self._block(value, column).lstrip()
-        start = len(self.text[span.lead : span.start].rstrip()) + span.lead
         end = self._line_end(span.end)
-        return start, end, self.text[span.end : end] + self._block({"key": value}, column).partition(":")[2]
+        comment = self.text[span.end : end]
+        if span.lead == span.start:
+            first, newline, rest = self._block(value, column).lstrip().partition("\n")
+            return span.start, end, first + comment + newline + rest
+        start = len(self.text[span.lead : span.start].rstrip()) + span.lead
+        return start, end, comment + self._block({"key": value}, column).partition(":")[2]
 
     def _append(self, span: Span, more: list[Any] | dict[str, Any]) -> Edit:
         if not span.is_block:

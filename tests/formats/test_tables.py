@@ -1,0 +1,174 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Font
+from openpyxl.worksheet.table import Table
+
+from taxograft import formats
+from taxograft.errors import InputError
+from tests.formats.samples import FILES, PATHS, grow, paths_of, read, save
+
+IDS = FILES["ids.csv"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        IDS.replace(",", ";"),
+        IDS.replace(",", "\t"),
+        IDS.replace(",", ", "),
+        "sep=|\n" + IDS.replace(",", "|"),
+        "Our categories, as of May\n\n" + IDS,
+        "Report,,\nKeys,Names,\n" + IDS,
+        IDS.replace("\n", "\n,,\n\n") + "Source: our own survey,,\n",
+        IDS.replace("id,label,parent_id", " ID ,Label,PARENT ID"),
+        IDS.replace("id,label,parent_id", "id,Bezeichnung,parent_id"),
+        IDS.replace("id,label,parent_id", "Nummer,label,parent"),
+        IDS.replace(",10\n", ",10.0\n").replace(",\n", ",NULL\n"),
+        IDS.replace("Animals,", "Animals,10").replace("Dogs", "Dogs\xa0\u200b"),
+        "```csv\n" + FILES["codes.csv"] + "```\n",
+        "Subcategory,Category,Department\nPoodle,Dogs,Animals\nBeagle,Dogs,Animals\n,Cats,Animals\n,Trees,Plants",
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
+    source = read("table.csv", content)
+    assert paths_of(source.taxonomy) == PATHS
+    assert source.problems == []
+
+
+def test_labels_that_look_like_something_else():
+    source = read("t.csv", 'child,parent\nNA,Things\n007,NA\n"Washers, dryers",007\nnull,Things\n')
+    assert paths_of(source.taxonomy) >= {"Things > NA > 007 > Washers, dryers", "Things > null"}
+    assert source.label_is_identity
+
+
+def test_a_quotation_mark_in_plain_tsv_is_text():
+    source = read("t.tsv", 'child\tparent\n"Big" cats\tCats\n')
+    assert grow(source, ("Cats", '5" kittens')).read_text().endswith('"Big" cats\tCats\n5" kittens\tCats\n')
+
+
+@pytest.mark.parametrize(
+    "content", ["Art,Gattung\n" + FILES["edges-bare.csv"], "id,label\n1,Dogs\n2,Cats\n3,Cats\n", "A,B\nB,C\n"]
+)
+def test_an_ambiguous_table_shows_the_options_to_pass(content):
+    first, second = content.split("\n")[0].split(",")
+    with pytest.raises(InputError, match=f"--column child={first} --column parent={second}"):
+        read("t.csv", content)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("Titel\n\nOben,Unten\n" + FILES["edges-bare.csv"], {"child": "unten", "parent": "Oben"}),
+        (FILES["edges-bare.csv"], {"child": "2", "parent": "1"}),
+        (FILES["levels.csv"].replace("Level 1,Level 2,Level 3", "A,B,C"), {"levels": "A, B, C"}),
+        (FILES["codes.csv"].replace("Code,Title", "X,Y"), {"code": "X", "label": "Y"}),
+    ],
+)
+def test_options_name_the_columns(content, columns):
+    out = grow(read("t.csv", content, columns=columns), ("Poodle", "Toy"))
+    assert paths_of(formats.read(out, columns=columns).taxonomy) == PATHS | {"Animals > Dogs > Poodle > Toy"}
+
+
+def test_other_columns_are_filled_where_they_follow_from_the_place():
+    rows = "1,Animals,,1,Zoo,12\n2,Dogs,1,2,Zoo,7\n3,Pug,2,3,Zoo,3\n4,Plants,,1,Park,5\n5,Trees,4,2,Park,8\n"
+    source = read("t.csv", "id,name,parent,level,site,stock\n" + rows)
+    assert grow(source, ("Pug", "Black pug")).read_text().split("\n")[4] == "6,Black pug,3,4,Zoo,"
+
+
+def test_a_deeper_addition_gets_a_level_column():
+    lines = grow(read("levels.csv"), ("Poodle", "Toy")).read_text().split("\n")
+    assert (lines[0], lines[4]) == ("Level 1,Level 2,Level 3,Level 4", "Animals,Dogs,Poodle,Toy")
+
+
+def test_lettered_sections_hold_the_codes_after_them():
+    source = read(
+        "t.csv", "Code,Description\nA,Farming\n01,Crops\n01.1,Annual\n01.11,Cereals\nB,Mining\n05,Coal\n"
+    )
+    assert paths_of(source.taxonomy) >= {"Farming > Crops > Annual > Cereals", "Mining > Coal"}
+
+
+def test_languages_synonyms_definitions_and_deprecation():
+    content = "id,label_en,label_de,parent,synonyms,definition,status\n1,Pets,Tiere,,,,\n"
+    content += "2,Dogs,Hunde,1,Hounds; Mutts,They bark.,active\n3,Dodos,Dodos,1,,,Deprecated\n"
+    taxonomy = read("t.csv", content).taxonomy
+    assert (taxonomy["2"].synonyms, taxonomy["2"].definition) == (("Hounds", "Mutts"), "They bark.")
+    assert ([concept.id for concept in taxonomy.deprecated], taxonomy.language) == (["3"], "en")
+    german = read("t.csv", content, language="de")
+    assert paths_of(german.taxonomy) == {"Tiere", "Tiere > Hunde"}
+    assert "\n4,,Katzen,1,,," in grow(german, ("Tiere", "Katzen")).read_text()
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name.endswith(".csv") and name != "depths.csv"])
+def test_every_layout_in_a_workbook(name):
+    formats.write_rows("book.xlsx", formats.read_rows(save(name)))
+    out = grow(formats.read("book.xlsx"), ("Poodle", "=Toy"), ("Animals", "Birds"))
+    assert paths_of(formats.read(out).taxonomy) == PATHS | {
+        "Animals > Dogs > Poodle > =Toy",
+        "Animals > Birds",
+    }
+
+
+def test_a_workbook_whose_order_matters_is_refused_before_a_run():
+    formats.write_rows("book.xlsx", formats.read_rows(save("depths.csv")))
+    with pytest.raises(InputError, match="Write to another format"):
+        formats.check_output(formats.read("book.xlsx"), "out.xlsx")
+
+
+def test_a_workbook_keeps_all_else():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me", "=1+1"])
+    sheet = book.create_sheet("Terms")
+    for row in [("id", "label", "parent"), (1, "Pets", None), (2, "Dogs", 1)]:
+        sheet.append(row)
+    for cell in ("A2", "A3", "C3"):
+        sheet[cell].number_format = "000"
+    sheet["B3"].font = sheet["B9"].font = Font(italic=True)
+    sheet.add_table(Table(displayName="Terms", ref="A1:C3"))
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 1, 2, 1, 3))
+    sheet.add_chart(chart)
+    book.save("book.xlsx")
+
+    source = formats.read("book.xlsx")
+    assert list(source.taxonomy.edges()) == [("001", "002")]
+    out = grow(source, ("Pets", "=Cats"))
+    old, new = zipfile.ZipFile("book.xlsx"), zipfile.ZipFile(out)
+    changed = [part for part in old.namelist() if old.read(part) != new.read(part)]
+    assert sorted(changed) == ["xl/tables/table1.xml", "xl/worksheets/sheet2.xml"]
+    sheet = openpyxl.load_workbook(out)["Terms"]
+    assert (sheet["B4"].value, sheet["B4"].data_type, sheet["B4"].font.italic) == ("=Cats", "s", True)
+    assert (sheet["A4"].value, sheet.tables["Terms"].ref) == ("003", "A1:C4")
+
+
+def test_a_workbook_that_unpacks_to_far_more_than_its_size_is_refused():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(40 << 20))
+    with pytest.raises(InputError, match="unpacks to 40 MB"):
+        formats.read(save("big.xlsx", packed.getvalue().decode("latin-1"), "latin-1"))
+
+
+cells = st.one_of(
+    st.sampled_from(
+        ["=1+1", "'=1", "-5", "-x", "+", "@a", " =a", "007", "a;b;c", 'say "hi"', "two\nlines", " x"]
+    ),
+    st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1, max_size=6),
+)
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.tsv", "rows.xlsx"])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(rows=st.lists(st.lists(cells, min_size=2, max_size=2), max_size=4))
+def test_rows_are_read_back_as_written(name, rows):
+    formats.write_rows(name, [["parent", "label"], *rows])
+    assert formats.read_rows(name) == [["parent", "label"], *rows]
+
+
+def test_no_cell_of_a_csv_file_begins_like_a_formula():
+    formats.write_rows("rows.csv", [["=1+1", "@sum", "-2+3", "-2"]])
+    assert formats.read_text("rows.csv") == "'=1+1,'@sum,'-2+3,-2\n"

@@ -6,6 +6,7 @@ import typer
 
 from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
+from taxograft.cli.evals import eval_app
 from taxograft.cli.expand import expand
 from taxograft.cli.inspect import inspect
 from taxograft.cli.review import review
@@ -32,6 +33,7 @@ app.command()(inspect)
 app.command()(convert)
 app.command()(review)
 app.command()(apply)
+app.add_typer(eval_app, name="eval")
 
 
 def main() -> None:

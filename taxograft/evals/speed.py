@@ -1,0 +1,200 @@
+"""Throughput, beside the paper's pipeline as a user would run it: one call at a time, through Ollama."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+import ollama
+import psutil
+
+from taxograft.evals.metrics import found_ranks, ranking_of
+from taxograft.evals.rounds import Design, Round
+from taxograft.evals.system import System, TaxonomyLike
+from taxograft.models.cached import cached
+from taxograft.models.loading import ModelLike, from_spec, language_model
+from taxograft.models.protocol import ChatPrompt, LanguageModel
+
+BASELINE_MODEL = "ollama:smollm2:1.7b-instruct-q4_K_M"
+SAMPLE = 32
+_SHARED_WITH_BASELINE = ("k", "seed", "language", "guidance")
+_MEMORY_INTERVAL = 0.05
+_MEGABYTE = 1e6
+
+
+@dataclass(frozen=True)
+class Pace:
+    settings: dict[str, Any]
+    concepts: int
+    """Those that were really generated for."""
+    failures: int
+    passed: int
+    recovered: int
+    loading_seconds: float
+    preparing_seconds: float
+    """Training, indexing and calibration: paid once for a taxonomy."""
+    expanding_seconds: float
+    first_results_seconds: float
+    """From the start, with loading and preparing."""
+    concepts_per_second: float
+    recovered_per_minute: float
+    input_tokens: int
+    output_tokens: int
+    peak_megabytes: float
+    """Of this process."""
+    server_megabytes: float | None
+    """What Ollama says that the model takes."""
+
+
+@dataclass(frozen=True)
+class SpeedReport:
+    design: Design
+    hidden: int
+    measured: Pace
+    baseline: Pace | None
+    speedup: float | None
+    """In concepts per second."""
+
+
+def speed(
+    taxonomy: TaxonomyLike,
+    *,
+    baseline_model: ModelLike | None = BASELINE_MODEL,
+    baseline_validator: bool = True,
+    hidden_parents: bool = False,
+    sample: int | None = SAMPLE,
+    **options: Any,
+) -> SpeedReport:
+    """`options` are those of `taxograft.expand`. Both sides expand the same concepts of one mask."""
+    system = System.of(**options)
+    design = Design("leaves", hidden_parents, sample)
+    round = Round.draw(system.read(taxonomy), system.settings.seed, design, system)
+    baseline = None
+    # The baseline goes first, while this process does not yet hold the other side's model.
+    if baseline_model is not None:
+        paper = System.of(
+            model=baseline_model,
+            preset="paper",
+            concurrency=1,
+            validator=None if baseline_validator else "none",
+            listener=system.listener,
+            **{name: system.given.get(name) for name in _SHARED_WITH_BASELINE},
+        )
+        baseline = _pace(round, paper)
+    measured = _pace(round, system)
+    has_ratio = baseline and baseline.concepts
+    speedup = measured.concepts_per_second / baseline.concepts_per_second if baseline and has_ratio else None
+    return SpeedReport(design, len(round.hidden), measured, baseline, speedup)
+
+
+def _pace(round: Round, system: System) -> Pace:
+    system = round.confine(system)
+    settings, spec = system.settings, system.settings.model
+    # At each progress event: the time, and the tokens so far. The first comes when preparation ends.
+    marks: list[tuple[float, int, int]] = []
+
+    def listen(event: dict[str, Any]) -> None:
+        if event["event"] == "progress":
+            marks.append((time.perf_counter(), model.usage.input_tokens, model.usage.output_tokens))
+        if system.listener:
+            system.listener(event)
+
+    with _empty_cache(), _watching_memory() as resident:
+        _unload_from_ollama(spec)
+        system.say(f"Loading {spec}")
+        start = time.perf_counter()
+        model = _loaded(system.toolkit.model or spec, settings.concurrency)
+        loaded = time.perf_counter()
+        timed = replace(system, toolkit=replace(system.toolkit, model=model), listener=listen)
+        if settings.validator == "classifier":
+            timed.checker(round.mask.visible).validator  # noqa: B018  Or the first wave would train it.
+        result = timed.expand(round.mask.visible)
+        server_megabytes = _ollama_megabytes(spec)
+    (ready, read_before, written_before), (end, read, written) = marks[0], marks[-1]
+    answered = {p.parent_id for p in result.proposals} | {
+        failure["concept_id"] for failure in result.failures
+    }
+    # The paper's generator calls the model for every concept, even where the reply is "none".
+    concepts = len(round.parents) if settings.generator == "chat" and not settings.max_new else len(answered)
+    recovered = len(found_ranks(round.mask.full, round.hidden, ranking_of(result.passed)))
+    return Pace(
+        settings=system.described(),
+        concepts=concepts,
+        failures=len(result.failures),
+        passed=len(result.passed),
+        recovered=recovered,
+        loading_seconds=loaded - start,
+        preparing_seconds=ready - loaded,
+        expanding_seconds=end - ready,
+        first_results_seconds=marks[1][0] - start,
+        concepts_per_second=concepts / (end - ready),
+        recovered_per_minute=60 * recovered / (end - ready),
+        input_tokens=read - read_before,
+        output_tokens=written - written_before,
+        peak_megabytes=max(resident) / _MEGABYTE,
+        server_megabytes=server_megabytes,
+    )
+
+
+def _loaded(given: ModelLike, concurrency: int) -> LanguageModel:
+    """Weights load on first use, in process as in Ollama, so ask for one token."""
+    is_spec = isinstance(given, str)
+    model = (
+        from_spec(str(given), concurrency=concurrency)
+        if is_spec
+        else language_model(given, concurrency=concurrency)
+    )
+    model.chat([ChatPrompt("Hello")], max_tokens=1)
+    return cached(model) if is_spec else model
+
+
+@contextmanager
+def _empty_cache() -> Iterator[None]:
+    before = os.environ.get("TAXOGRAFT_CACHE")
+    with TemporaryDirectory(prefix="taxograft-", ignore_cleanup_errors=True) as folder:
+        os.environ["TAXOGRAFT_CACHE"] = folder
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ["TAXOGRAFT_CACHE"]
+            else:
+                os.environ["TAXOGRAFT_CACHE"] = before
+
+
+@contextmanager
+def _watching_memory() -> Iterator[list[int]]:
+    """This process's resident bytes, sampled until the block ends."""
+    process, done = psutil.Process(), threading.Event()
+    resident = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(_MEMORY_INTERVAL):
+            resident.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield resident
+    finally:
+        done.set()
+
+
+def _unload_from_ollama(spec: str) -> None:
+    """So that loading is really timed, and no prompt is left in the server's cache."""
+    if spec.startswith("ollama:"):
+        # The first real call reports a stopped server or a missing model, with the remedy.
+        with suppress(ConnectionError, httpx.HTTPError, ollama.ResponseError):
+            ollama.Client(timeout=60).generate(spec.removeprefix("ollama:"), keep_alive=0)
+
+
+def _ollama_megabytes(spec: str) -> float | None:
+    if not spec.startswith("ollama:"):
+        return None
+    name = spec.removeprefix("ollama:")
+    running = ollama.Client(timeout=60).ps().models
+    return next((m.size / _MEGABYTE for m in running if m.size and m.model in (name, f"{name}:latest")), None)

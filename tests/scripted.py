@@ -11,6 +11,8 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from taxograft.taxonomy.labels import stems
 
+SMALLEST_MODEL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
+
 
 class ScriptedChat(BaseChatModel):
     """Answers the last message with `answer(text)`, and keeps every prompt in `prompts`."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 _CAMEL_BOUNDARY = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # C, C++ and C# are three names, and so are 1.5 and 15.
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]|(?<=\d)[.,](?=\d))+[+#]*|[<>]")
+_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _IRREGULAR_PLURALS = {
     "children": "child",
     "feet": "foot",
@@ -45,18 +46,20 @@ def exact_key(label: str) -> str:
 def stem(word: str) -> str:
     """Equal for a word's singular and plural; not itself a word."""
     word = _IRREGULAR_PLURALS.get(word, word)
-    if len(word) > 3 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if len(word) > 4 and word.endswith("ie"):
-        return word[:-2] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
         word = word[:-1]
-    return word[:-1] if len(word) > 3 and word.endswith(("se", "xe", "ze", "che", "she", "oe")) else word
+    if len(word) > 3 and word.endswith("ie"):
+        return word[:-2] + "y"
+    if len(word) > 3 and word.endswith(("se", "xe", "ze", "che", "she", "oe")):
+        word = word[:-1]
+        # "viruses" must meet "virus", which has lost its last letter above.
+        return word[:-1] if len(word) > 3 and word.endswith(("us", "is")) else word
+    return word
 
 
 @lru_cache(maxsize=1 << 16)
 def stems(label: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in words(label) if word != "and")
+    return tuple(stem(word) for word in words(_PLURAL_ACRONYM.sub("", label)) if word != "and")
 
 
 def name_key(label: str) -> str:

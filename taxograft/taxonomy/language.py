@@ -38,6 +38,8 @@ LANGUAGE_NAMES = {
     "zh": "Chinese",
 }
 _SAMPLE = 300
+# Short labels, loan words and Latin names sway the guess, so another language needs a clear lead on English.
+_LEAD_PER_CHARACTER = 0.3
 
 
 def language_name(tag: str | None) -> str:
@@ -49,7 +51,10 @@ def language_name(tag: str | None) -> str:
 def guess_language(taxonomy: Taxonomy) -> str:
     labels = [concept.label for concept in taxonomy]
     sample = labels[:: max(1, len(labels) // _SAMPLE)]
-    return str(_identifier().classify(", ".join(map(readable, sample)).lower())[0])
+    text = ", ".join(map(readable, sample)).lower()
+    scores = dict(_identifier().rank(text))
+    best = max(scores, key=scores.__getitem__)
+    return str(best) if scores[best] - scores["en"] > _LEAD_PER_CHARACTER * len(text) else "en"
 
 
 @cache

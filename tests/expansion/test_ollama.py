@@ -1,0 +1,48 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from huggingface_hub import snapshot_download
+
+import taxograft
+from taxograft.errors import ModelError
+from tests.expansion.servers import free_port, missing, serving
+from tests.scripted import SMALLEST_MODEL
+
+pytestmark = pytest.mark.real
+
+GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
+
+
+@pytest.fixture(scope="module")
+def ollama_host(tmp_path_factory):
+    program = shutil.which("ollama") or missing("ollama")
+    folder, host = tmp_path_factory.mktemp("ollama"), f"127.0.0.1:{free_port()}"
+    weights = snapshot_download(
+        SMALLEST_MODEL.removeprefix("hf:"), allow_patterns=["*.json", "*.txt", "model.safetensors"]
+    )
+    shutil.copytree(weights, folder / "weights")
+    (folder / "weights" / "Modelfile").write_text("FROM .\n")
+    environment = {"OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "OLLAMA_MODELS": str(folder / "models")}
+    with serving([program, "serve"], f"http://{host}", folder, environment):
+        create = [program, "create", "smol"]
+        subprocess.run(
+            create, cwd=folder / "weights", env=os.environ | environment, check=True, capture_output=True
+        )
+        yield host
+
+
+def test_a_real_ollama_proposes_children(ollama_host, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", ollama_host)
+    result = taxograft.expand(GROCERY, model="ollama:smol", only=["Fruit", "Drinks", "Cheese"], depth=1)
+    assert not result.failures
+    assert any(proposal.score > 0 for proposal in result.proposals)
+    assert {proposal.model for proposal in result.proposals} == {"ollama:smol"}
+
+
+def test_a_model_that_it_lacks_names_the_remedy(ollama_host, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", ollama_host)
+    with pytest.raises(ModelError, match="ollama pull absent"):
+        taxograft.expand(GROCERY, model="ollama:absent")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from os.path import commonprefix
 from statistics import fmean, stdev
 from typing import Any
 
@@ -114,8 +113,8 @@ def found_ranks(full: Taxonomy, hidden: Iterable[str], ranking: Ranking) -> dict
 
 def wu_palmer(taxonomy: Taxonomy, one: str, other: str) -> float:
     """On the shortest paths from a root, whose depth is 1."""
-    paths = [taxonomy.path(one), taxonomy.path(other)]
-    return 2 * len(commonprefix(paths)) / sum(map(len, paths))
+    first, second = taxonomy.path(one), taxonomy.path(other)
+    return 2 * len(set(first) & set(second)) / (len(first) + len(second))
 
 
 def auc(true: Sequence[float], false: Sequence[float]) -> float:

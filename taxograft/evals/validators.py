@@ -61,7 +61,7 @@ def validators(
     sample: int | None = None,
     **options: Any,
 ) -> ValidatorsReport:
-    """`options` are those of `taxograft.expand`. `sample` caps the true edges, and the faults of each kind."""
+    """`options` are those of `taxograft.expand`. `sample` caps the edges of each kind, true or false."""
     if unknown := [kind for kind in kinds if kind not in FAULT_KINDS]:
         raise InputError(f'There is no kind of fault "{unknown[0]}". Choose from {", ".join(FAULT_KINDS)}.')
     system = System.of(**options)

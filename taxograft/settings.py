@@ -1,7 +1,7 @@
 """Every setting, described and validated once, and the presets."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -10,6 +10,7 @@ from taxograft.errors import InputError
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 ENGLISH_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PLACEMENT_EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 CLASSIFIER_BASE = "distilbert/distilroberta-base"
 
 Preset = Literal["default", "paper"]
@@ -24,7 +25,9 @@ class RunSettings(BaseModel):
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """For each preset, the values that replace the defaults."""
-    incidental: ClassVar[frozenset[str]] = frozenset({"workspace", "concurrency", "review"})
+    incidental: ClassVar[frozenset[str]] = frozenset(
+        {"workspace", "concurrency", "ray", "ray_workers", "review"}
+    )
     """Settings that do not change a run's result, and so do not start a new run."""
 
     preset: Preset = Field("default", description="Our method, or the paper's.")
@@ -35,6 +38,10 @@ class RunSettings(BaseModel):
     seed: int = Field(0, ge=0, lt=2**31, description="Seed of every random choice.")
     workspace: str | None = Field(None, description="Folder of runs and proposals; by default in the cache.")
     concurrency: int = Field(4, ge=1, le=256, description="The most requests sent to a server at once.")
+    ray: str | None = Field(None, description="Address of a Ray cluster that runs the in-process model.")
+    ray_workers: int | None = Field(
+        None, ge=1, le=1024, description="Copies of the model; by default one for each GPU, or each machine."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -104,3 +111,28 @@ class ExpandSettings(RunSettings):
     guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
     wave_size: int = Field(16, ge=1, le=1024, description="Concepts that are worked on, and saved, together.")
     review: bool = Field(False, description="Pause at the end for a person's decisions.")
+
+
+class PlaceSettings(RunSettings):
+    runners_up: int = Field(3, ge=0, le=9, description="How many other parents are listed for each term.")
+    wave_size: int = Field(16, ge=1, le=1024, description="Terms that are worked on, and saved, together.")
+
+
+class ExtractSettings(RunSettings):
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"read": "all", "wave_size": 10}}
+
+    relations: list[Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=60)]] | None = Field(
+        None,
+        min_length=1,
+        max_length=30,
+        description="The relations to extract. By default is-a, instance-of, part-of, made-of, used-for, "
+        "causes, produces and located-in; the paper preset has its own six.",
+    )
+    read: Literal["cued", "all", "none"] = Field(
+        "cued",
+        description="What the language model reads: sentences that hint at a relation that no pattern "
+        "found, every passage, or nothing.",
+    )
+    examples: str | None = Field(None, description="A file of LLMs4OL records to draw demonstrations from.")
+    max_new: int | None = Field(None, ge=1, description="The most proposals that pass.")
+    wave_size: int = Field(32, ge=1, le=1024, description="Passages that are worked on, and saved, together.")

@@ -85,7 +85,7 @@ class TextFile:
     def edited(self, edits: Iterable[Edit], notes: list[str]) -> bytes:
         """Edits at one offset are made in the order given."""
         pieces, done = [], 0
-        for start, end, new in sorted(edits, key=lambda edit: edit[0]):
+        for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
             pieces += [self.text[done:start], new.replace("\n", self.newline)]
             done = end
         text = "\ufeff" * self.has_bom + "".join(pieces) + self.text[done:]

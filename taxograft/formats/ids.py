@@ -106,7 +106,7 @@ class Minter:
         ]
         if not self._codes_give_parents and not self._most(steps, edges):
             return None
-        separated = any(separator for _, separator, _ in steps)
+        separated = bool(steps) and all(separator for _, separator, _ in steps)
         if self._range and not separated:
             if self._codes_give_parents:
                 raise InputError("This file's codes say where a concept stands, so leave out the id range.")
@@ -127,7 +127,7 @@ class Minter:
                 stem += separator
                 ends = [id.removeprefix(stem) for id in siblings if id.startswith(stem)]
                 last = max((int(end) for end in ends if end.isdecimal()), default=0)
-                numbers = self._range or (count(last + 1) if separator else _slots(last, width))
+                numbers = self._range or (count(last + 1) if separated else _slots(last, width))
                 codes = (f"{stem}{number:0{width}}" for number in numbers)
                 yield from (code for code in codes if code not in beginnings)
             if not self._range:

@@ -10,9 +10,9 @@ from taxograft.formats.ids import commonest
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.source import Change, Request, Source
 
-_ITEM = re.compile(
-    r"([ \t\xa0]*)(#{1,6}[ \t]+|[-*+•◦▪][ \t]+|(?:\d+\.)*\d+[.)][ \t]+|(?:\d+\.)+\d+[ \t]+|)(.*)"
-)
+_BULLET = r"[-*+•◦▪]|--+|[├└]─+|[|`]--"
+_NUMBER = r"(?:\d+\.)*\d+[.)]|(?:\d+\.)+\d+"
+_ITEM = re.compile(rf"((?:[ \t\xa0│]|\|(?=  ))*)((?:#{{1,6}}|{_BULLET}|{_NUMBER})[ \t]+|)(.*)")
 _MARKUP = re.compile(r"\*\*(.+)\*\*|__(.+)__|`(.+)`|\[(.+)\]\(\S*\)")
 _SPECIAL_IN_MARKDOWN = re.compile(r"[\\*_`\[\]<]|&(?=#?\w+;)|^[-+#>]|(?<=\d)[.)](?= |$)")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|(&#?\w+;)")
@@ -37,8 +37,11 @@ class _Item:
         """A child's is greater than its parent's."""
         if self.is_heading:
             return self.marker.count("#"), 0
-        numbers = len(re.findall(r"\d+", self.marker)) if self.marker[:1].isdigit() else 1
-        return _BELOW_HEADINGS + len(self.indent.expandtabs(4)), numbers
+        if self.marker[:1].isdigit():
+            level = len(re.findall(r"\d+", self.marker))
+        else:
+            level = self.marker.count("-") if self.marker.startswith("--") else int(bool(self.marker))
+        return _BELOW_HEADINGS + len(self.indent.expandtabs(4)), level
 
 
 def is_outline_item(line: str) -> bool:
@@ -97,6 +100,10 @@ class Outline(Source):
             assert match
             if not line.startswith(CODE_FENCE) and (label := self._label(clean(match[3]))):
                 entries.append((number, _Item(match[1], match[2]), label))
+        if 2 * sum(item.marker[:1].isdigit() for _, item, _ in entries) >= len(entries):
+            entries = [(number, *_with_bare_number(item, label)) for number, item, label in entries]
+        if entries and all(label[0] == label[-1] == "|" for _, _, label in entries):
+            raise BadFileError("a Markdown table is not read. Save it as .csv.")
         plain = sum(not item.marker for _, item, _ in entries)
         headings = sum(item.is_heading for _, item, _ in entries)
         if self._is_markdown and plain < len(entries):
@@ -154,6 +161,12 @@ class Outline(Source):
             if match[3].strip():
                 end = number
         return end
+
+
+def _with_bare_number(item: _Item, label: str) -> tuple[_Item, str]:
+    """Among 1.1 and 1.2, the 1 before a name is its number too."""
+    found = None if item.marker else re.fullmatch(r"(\d+ )(.+)", label)
+    return (_Item(item.indent, found[1]), found[2]) if found else (item, label)
 
 
 def _next_to(elder: _Item) -> _Item:

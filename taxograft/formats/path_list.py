@@ -6,7 +6,7 @@ from taxograft.formats.builder import Builder, clean
 from taxograft.formats.files import TextFile
 from taxograft.formats.ids import commonest, sample
 from taxograft.formats.outline import CODE_FENCE, is_outline_item, protected, unprotected
-from taxograft.formats.paths import Paths, Separator
+from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.source import Change, Request, Source
 
 _WITH_ID = re.compile(r"([^\s>\\]+)( +[-–—:=] +|[:;,|] *|\t+| +)(\S.*)")
@@ -43,19 +43,12 @@ class PathList(Source):
         lines = {n: line for n, line in enumerate(file.lines()) if clean(line) and not _COMMENT.match(line)}
         ids, texts, self._between = _split_ids(list(lines.values()))
         self._separator = Separator.of(sample(texts)) or Separator()
-        self._ids = list(dict.fromkeys(filter(None, ids)))
-        self.identity = "id" if self._ids else "path"
+        self.identity = "id" if any(ids) else "path"
         plain = texts if self._separator.leading else map(unprotected, texts)
         split = [tuple(self._separator.split(text)) for text in plain]
-        paths = Paths(found := Builder())
-        for id, labels in zip(ids, split, strict=True):
-            if id:
-                paths.reserve(labels, id)
-        self._lines = {
-            paths.place_once(labels, id): line
-            for line, id, labels in zip(lines, ids, split, strict=True)
-            if labels
-        }
+        placed = place_all(found := Builder(), split, ids)
+        self._lines = dict(zip(placed, lines, strict=True))
+        self._ids = [id for id in dict.fromkeys(ids) if id in found]
         super().__init__(request, found)
 
     def own_ids(self) -> list[str]:

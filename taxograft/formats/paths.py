@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
+from taxograft.formats.builder import TOO_DEEP, Builder, path_id
 from taxograft.formats.files import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
@@ -56,42 +56,34 @@ class Separator:
         return label
 
 
-class Paths:
-    """Gives each place its concept: the one with the id given for it, or one that its path implies."""
+def place_all(found: Builder, paths: Sequence[tuple[str, ...]], ids: Sequence[str] = ()) -> list[str]:
+    """Add the concept at the end of each path, and those that the paths imply. Returns each path's id.
 
-    def __init__(self, found: Builder) -> None:
-        self._found = found
-        self._ids: dict[tuple[str, ...], str] = {}
-        self._listed: set[tuple[str, ...]] = set()
-        self._given: set[str] = set()
+    `ids` are the paths' own, where they have any. An empty path gets an empty id.
+    """
+    ids = ids or [""] * len(paths)
+    # Known ahead, since children may come before their parent.
+    known = {labels: id for labels, id in zip(reversed(paths), reversed(ids), strict=True) if id}
+    added: set[tuple[str, ...]] = set()
 
-    def reserve(self, labels: tuple[str, ...], id: str) -> None:
-        """Say a path's id ahead of time, since its children may come before it."""
-        self._ids.setdefault(labels, id)
-
-    def place(self, labels: tuple[str, ...], id: str = "") -> str:
-        """Add the concept at the end of the path, and any above it that are still missing."""
-        if len(labels) > MAX_DEPTH:
-            raise BadFileError(TOO_DEEP)
-        if labels in self._listed and id in ("", self._ids[labels]):
-            return self._ids[labels]
-        parent = self.place(labels[:-1]) if len(labels) > 1 else None
-        id = id or self._ids.get(labels) or path_id(parent, labels[-1])
-        self._ids.setdefault(labels, id)
-        self._listed.add(labels)
-        self._found.add(id, labels[-1])
+    def place(labels: tuple[str, ...], id: str = "") -> str:
+        if labels in added and id in ("", known[labels]):
+            return known[labels]
+        parent = place(labels[:-1]) if len(labels) > 1 else None
+        id = id or known.get(labels) or path_id(parent, labels[-1])
+        known.setdefault(labels, id)
+        added.add(labels)
+        found.add(id, labels[-1])
         if parent is not None:
-            self._found.link(parent, id)
+            found.link(parent, id)
         return id
 
-    def place_once(self, labels: tuple[str, ...], id: str = "") -> str:
-        """As `place`, where giving a path twice is a fault."""
-        placed = self.place(labels, id)
-        if not id and placed in self._given:
-            self._found.report_repeat(placed, labels[-1])
-        self._given.add(placed)
-        return placed
-
-
-def split_path(separator: Separator, text: str) -> tuple[str, ...]:
-    return tuple(separator.split(clean(text)))
+    placed, seen = [], set()
+    for labels, id in zip(paths, ids, strict=True):
+        if len(labels) > MAX_DEPTH:
+            raise BadFileError(TOO_DEEP)
+        placed.append(place(labels, id) if labels else "")
+        if labels in seen and labels and not id:
+            found.report_repeat(placed[-1], labels[-1])
+        seen.add(labels)
+    return placed

@@ -61,6 +61,12 @@ def role_and_language(name: str) -> tuple[str | None, str | None]:
     return role, None
 
 
+def vagueness(name: str) -> tuple[bool, int]:
+    """Of two names for one role the less vague wins: "name" over "type", and "id" over "external id"."""
+    words = plain_name(name).split()
+    return {"name", "label", "title", "id"}.isdisjoint(words), len(words)
+
+
 def says_deprecated(role: str, value: object) -> bool:
     words = ("true", "yes", "y", "1", "x") if role == "deprecated" else ()
     return str(value).strip().lower() in (*words, "deprecated", "obsolete", "retired")

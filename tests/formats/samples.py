@@ -105,6 +105,9 @@ FILES = {
     "spaces.txt": _lines("{spaces}{label}"),
     "tabs.txt": _lines("{tabs}{label}"),
     "numbered.txt": _lines("{code}. {label}"),
+    "numbered-bare.txt": _lines("{code} {label}"),
+    "dashes.txt": "Animals\n- Dogs\n-- Poodle\n-- Beagle\n- Cats\nPlants\n- Trees\n",
+    "drawn.txt": "Animals\n├── Dogs\n│   ├── Poodle\n│   └── Beagle\n└── Cats\nPlants\n└── Trees\n",
     "bullets.md": _lines("{spaces}- {label}", "Some words first.\n\n"),
     "headings.md": _lines("{hashes} {label}\n\nAbout it.\n"),
     "nested.json": """[

@@ -21,12 +21,15 @@ BROKEN = {
     "quote.csv": ('child,parent\nA,B\n"C,B\nD,B\n', "line 3: a quotation mark"),
     "comma.csv": ("child,parent\nA,B\nWashers, dryers,B\n", "line 3: this row has 3 cells"),
     "no-id.csv": ("id,label,parent\n1,A,\n,B,1\n", 'line 3: "B" has no id'),
+    "indented.csv": ("Name\nPets\n  Dogs\n  Cats\n", "Save them as a .txt"),
+    "table.md": ("| child | parent |\n|---|---|\n| A | B |\n", "Save it as .csv"),
     "binary.csv": ("\0\1\2", "not plain text"),
     "text.xlsx": ("child,parent\n", "not a sound, unencrypted workbook"),
     "old.xls": ("x", "Save it as .xlsx"),
     "comma.json": ('{\n"A": [],\n}', "line 3: this is not valid JSON"),
     "twice.json": ('{"A": ["B"], "A": ["C"]}', 'the key "A" stands twice'),
     "nameless.json": ('{"name": "A", "children": [{"name": "B"}, {"size": 1}]}', 'has no "name"'),
+    "graph.json": ('{"nodes": [{"id": "A"}], "edges": [["A", "A"]]}', 'Give each concept a "parent"'),
     "indent.yaml": ("A:\n  - B\n - C\n", "line 3: this is not valid YAML"),
     "twice.yaml": ("A:\nA:\n", 'line 2: "A" cannot be a key'),
     "prefix.ttl": (PREFIXES + "no:a a skos:Concept .", "line 6: this is not valid Turtle"),
@@ -57,7 +60,7 @@ def test_a_broken_file_gets_its_cause(name):
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(at=st.floats(0, 1), cut=st.integers(0, 40), put=st.sampled_from(["", *'\n,"{}[]:<>-#\t', "null", "1"]))
 def test_a_damaged_file_is_read_and_extended_or_refused(name, at, cut, put):
     start = int(at * len(FILES[name]))

@@ -145,3 +145,12 @@ def test_fastobo_reads_awkward_labels_and_synonyms():
     frames = {str(frame.id): frame for frame in fastobo.load("out.obo")}
     assert len(frames) == FILES["terms.obo"].count("id: ") + 1
     assert frames["X:0071"][0].name == frames["X:0020"][1].synonym.desc == LABEL
+
+
+def test_a_language_attribute_without_its_prefix():
+    assert (
+        read(
+            "t.xml", FILES["skos.rdf"].replace("<skos:prefLabel>", '<skos:prefLabel lang="en">')
+        ).taxonomy.language
+        == "en"
+    )

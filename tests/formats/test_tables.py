@@ -31,6 +31,10 @@ IDS = FILES["ids.csv"]
         IDS.replace("id,label,parent_id", "Nummer,label,parent"),
         IDS.replace(",10\n", ",10.0\n").replace(",\n", ",NULL\n"),
         IDS.replace("Animals,", "Animals,10").replace("Dogs", "Dogs\xa0\u200b"),
+        "slug,type,id,name,parent\n"
+        + "".join(f"s{n},plain,{row}\n" for n, row in enumerate(IDS.split()[1:])),
+        FILES["name-parent.csv"].replace("\n", ";Other\n").replace("Other", "Narrower term", 1),
+        FILES["edges.csv"].replace("\n", ",is-a\n").replace("is-a", "type", 1),
         "```csv\n" + FILES["codes.csv"] + "```\n",
         "Subcategory,Category,Department\nPoodle,Dogs,Animals\nBeagle,Dogs,Animals\n,Cats,Animals\n,Trees,Plants",
     ],
@@ -79,6 +83,12 @@ def test_other_columns_are_filled_where_they_follow_from_the_place():
     rows = "1,Animals,,1,Zoo,12\n2,Dogs,1,2,Zoo,7\n3,Pug,2,3,Zoo,3\n4,Plants,,1,Park,5\n5,Trees,4,2,Park,8\n"
     source = read("t.csv", "id,name,parent,level,site,stock\n" + rows)
     assert grow(source, ("Pug", "Black pug")).read_text().split("\n")[4] == "6,Black pug,3,4,Zoo,"
+
+
+def test_a_new_row_just_above_a_row_that_gains_a_synonym():
+    source = read("ids-synonyms.csv")
+    out = grow(source, ("Dogs", "Pug"), synonyms=[("50", "Felines")])
+    assert "\n71,Pug,20,,\n50,Cats,10,Felines,\n" in out.read_text()
 
 
 def test_a_deeper_addition_gets_a_level_column():
@@ -172,3 +182,16 @@ def test_rows_are_read_back_as_written(name, rows):
 def test_no_cell_of_a_csv_file_begins_like_a_formula():
     formats.write_rows("rows.csv", [["=1+1", "@sum", "-2+3", "-2"]])
     assert formats.read_text("rows.csv") == "'=1+1,'@sum,'-2+3,-2\n"
+
+
+@pytest.mark.parametrize(
+    ("codes", "parent"),
+    [(["1", *(f"1.{n}" for n in range(1, 12))], "1"), (["A01", "A01.1", "A01.11"], "A01.1")],
+)
+def test_whether_two_digits_are_one_number_or_two_levels(codes, parent):
+    taxonomy = read("t.csv", "code,title\n" + "".join(f"{code},Name {code} x\n" for code in codes)).taxonomy
+    assert taxonomy.parents(codes[-1]) == [parent]
+
+
+def test_the_codes_of_upper_levels_are_filled_in():
+    assert "\n1,Animals,,Birds,,\n" in grow(read("levels-coded.csv"), ("Animals", "Birds")).read_text()

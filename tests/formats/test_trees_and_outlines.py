@@ -12,6 +12,13 @@ from tests.formats.samples import FILES, PATHS, grow, paths_of, read
     "data",
     [
         *(json.loads(FILES[name]) for name in ("nested.json", "names.json", "paths.json", "flat.json")),
+        json.loads(
+            FILES["nested.json"]
+            .replace("name", "nom")
+            .replace("children", "enfants")
+            .replace('"Trees"', '{"nom": "Trees"}')
+        ),
+        json.loads(FILES["flat.json"].replace("parentId", "under"))["categories"],
         FILES["paths.txt"],
         FILES["spaces.txt"],
         FILES["bullets.md"].partition("\n\n")[2],
@@ -91,3 +98,16 @@ def test_a_name_with_a_value_leaves_no_room_and_says_so_ahead():
     assert source.taxonomy["Pets > Dogs"].definition == "They bark."
     with pytest.raises(InputError, match='"Dogs" has a value where its children would go'):
         formats.check_output(source, "out.json")
+
+
+def test_flat_lists_in_groups_with_stubs_for_children():
+    def record(id, name, parent, *children):
+        return {"id": id, "name": name, "parent_id": parent, "children": list(children)}
+
+    hats = [record("h", "Hats", None, {"id": "h-1", "name": "Caps"}), record("h-1", "Caps", "h")]
+    toys = [record("t", "Toys", None)]
+    data = {"version": 1, "verticals": [{"name": "A", "categories": hats}, {"name": "B", "categories": toys}]}
+    out = grow(read("t.json", json.dumps(data)), ("Hats", "Berets"))
+    hats[0]["children"].append({"id": "h-2", "name": "Berets"})
+    hats.append(record("h-2", "Berets", "h"))
+    assert json.loads(out.read_text()) == data

@@ -57,6 +57,8 @@ class Statements:
             check_xml(text)
             # The text is decoded already, whatever encoding it declares.
             text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+            # Some published thesauri leave the prefix off xml:lang.
+            text = re.sub(r"(<[\w:]+ )lang=", r"\1xml:lang=", text) if " lang=" in text else text
         elif syntax == RdfFormat.JSON_LD:
             _check_contexts(file)
         parser = pyoxigraph.parse(text, syntax, base_iri=terms.BASE, lenient=True)

@@ -6,15 +6,13 @@ from collections.abc import Collection
 from taxograft.formats.ids import span_of
 
 _MARKS = "-._/: "
-# In 01.1 and 01.11, each digit after the point is a level.
-_DECIMAL = re.compile(r"\d\d\.\d{1,2}")
 
 
 def parents_by_code(codes: Collection[str]) -> dict[str, str]:
     """For each code that has one, the longest other code that it begins with. `codes` are in file order."""
     # Where the parts are marked off, 1.10 is not below 1.1, nor 10 below 1.
     marked = [code.strip(_MARKS) for code in codes if re.search(r"\w[-._/:]\w", code) and not span_of(code)]
-    in_parts = 2 * len(marked) >= len(codes) and not all(map(_DECIMAL.fullmatch, marked))
+    in_parts = 2 * len(marked) >= len(codes) and _parts_are_numbers(set(codes))
     stems = {code.rstrip(_MARKS): code for code in codes}
     stems |= {part: code for code in codes if not in_parts for part in span_of(code) if part not in stems}
     parents = {}
@@ -33,3 +31,14 @@ def parents_by_code(codes: Collection[str]) -> dict[str, str]:
         elif section and code[0].isdecimal():
             parents.setdefault(code, section)
     return parents
+
+
+def _parts_are_numbers(codes: set[str]) -> bool:
+    """True where 1.10 follows 1.9; false where each digit is a level, as in 01.1 and 01.11."""
+    doubtful = [
+        found for code in codes if code[:-1] in codes and (found := re.fullmatch(r"(.*?)(\d{2,9})", code))
+    ]
+    unexplained = sum(
+        f"{found[1]}{int(found[2]) - 1}" not in codes or found[2][0] == "0" for found in doubtful
+    )
+    return 5 * unexplained <= len(doubtful)

@@ -83,7 +83,7 @@ class Delimited:
             lines,
             delimiter=self._delimiter,
             quoting=csv.QUOTE_MINIMAL if self._quotes else csv.QUOTE_NONE,
-            skipinitialspace=self._delimiter != "\t",
+            skipinitialspace=self._delimiter != "\t" and self._delimiter in self._file.text,
             strict=True,
         )
         try:

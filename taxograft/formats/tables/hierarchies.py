@@ -3,7 +3,7 @@
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.files import BadFileError
 from taxograft.formats.ids import sample
-from taxograft.formats.paths import Paths, Separator
+from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.roles import means_no_parent, says_deprecated, split_list
 from taxograft.formats.source import Identity
 from taxograft.formats.tables.codes import parents_by_code
@@ -21,7 +21,9 @@ class Rows:
         self.numbers = [
             number
             for number, row in enumerate(grid.rows[layout.start :], layout.start)
-            if "".join(row).strip() and row != header and not _is_comment(row)
+            if "".join(row).strip()
+            and not _is_comment(row)
+            and not (header and len(row) > 1 and row == header[: len(row)])
         ]
         self.found = Builder()
         self.row_of: dict[str, int] = {}
@@ -135,7 +137,10 @@ class Rows:
     def _read_paths(self) -> None:
         cells = self.cells(self.layout.column("path"))
         self.separator = Separator.of(sample([cell for cell in cells if cell])) or Separator()
-        paths = [tuple(self.separator.split(cell)) if cell else () for cell in cells]
+        paths = [tuple(self.separator.split(cell)) for cell in cells]
+        indented = sum(self.cell(number, self.layout.column("path"))[:1] == " " for number in self.numbers)
+        if 4 * indented > len(paths) and all(len(path) < 2 for path in paths):
+            raise BadFileError("its names are indented like an outline. Save them as a .txt file.")
         self._place(paths)
 
     def _read_levels(self) -> None:
@@ -163,13 +168,8 @@ class Rows:
         if 4 * counts[0] < 3 * counts[1]:
             ids = self.cells(None)
         self.identity = "id" if any(ids) else "path"
-        places = Paths(self.found)
-        for labels, id in zip(paths, ids, strict=True):
-            if id:
-                places.reserve(labels, id)
-        for number, labels, id in zip(self.numbers, paths, ids, strict=True):
-            if labels:
-                self.row_of[places.place_once(labels, id)] = number
+        placed = place_all(self.found, paths, ids)
+        self.row_of = {id: number for id, number in zip(placed, self.numbers, strict=True) if id}
 
     def _read_details(self) -> None:
         columns = self.layout.columns

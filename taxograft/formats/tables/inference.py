@@ -8,12 +8,13 @@ from itertools import pairwise, permutations
 from taxograft.formats.builder import clean
 from taxograft.formats.files import BadFileError
 from taxograft.formats.paths import Separator
-from taxograft.formats.roles import means_no_parent
+from taxograft.formats.roles import means_no_parent, role_of
 from taxograft.formats.tables.codes import parents_by_code
 from taxograft.formats.tables.layout import Layout, first_wide_row, from_header, from_options
 
 _CODE = re.compile(r"[^\s]*\d[^\s]*|[A-Z]{1,3}")
 _MAX_COLUMNS = 40
+_FEW_ROWS = 10
 
 
 def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], language: str | None) -> Layout:
@@ -25,6 +26,8 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
             and len(rows[layout.start - 1]) > 2
         ):
             _Cells(rows, layout).complete_parent_ids()
+        if layout.kind == "parent ids" and "id" not in options:
+            _choose_id(rows, layout)
         return layout
     layout = layout or Layout(first_wide_row(rows))
     table = _Cells(rows, layout)
@@ -45,6 +48,23 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
         if layout.kind:
             return layout
     raise _ambiguous(rows[layout.start if layout.header is None else layout.header], layout)
+
+
+def _choose_id(rows: Sequence[Sequence[str]], layout: Layout) -> None:
+    """Of columns such as id, code and slug, the one that the parents refer to."""
+
+    def values(column: int) -> set[str]:
+        return {row[column].strip() for row in rows[layout.start :] if column < len(row)} - {""}
+
+    header = [] if layout.header is None else rows[layout.header]
+    rivals = {column for column, name in enumerate(header) if role_of(name) == "id"} - {
+        *layout.columns.values()
+    }
+    if rivals:
+        parents = values(layout.columns["parent_id" if "parent_id" in layout.columns else "parent"])
+        layout.columns["id"] = max(
+            (layout.columns["id"], *sorted(rivals)), key=lambda n: len(parents & values(n))
+        )
 
 
 class _Cells:
@@ -142,7 +162,7 @@ class _Cells:
         ):
             depths = list(map(int, self.columns[column]))
             # Sorted by level instead, the rows would not say which parent is whose.
-            is_outline = depths != sorted(depths) or len(depths) - depths.count(depths[-1]) < len(set(depths))
+            is_outline = depths != sorted(depths) or len(depths) < _FEW_ROWS
             if is_outline and depths[0] == min(depths) and all(b <= a + 1 for a, b in pairwise(depths)):
                 self._assign(outline=column, label=self._label())
 

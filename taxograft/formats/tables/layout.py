@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from taxograft.formats.builder import clean
 from taxograft.formats.files import BadFileError
 from taxograft.formats.languages import choose_language
-from taxograft.formats.roles import level_of, plain_name, role_and_language
+from taxograft.formats.roles import level_of, plain_name, role_and_language, vagueness
 
 ROLES = (
     "child",
@@ -80,12 +80,15 @@ def _read_header(row: Sequence[str], index: int, language: str | None) -> Layout
     named = [(column, *role_and_language(name)) for column, name in enumerate(row) if len(name) < 60]
     tags = Counter(tag or "" for _, role, tag in named if role == "label")
     layout = Layout(index + 1, index, language=choose_language(tags, language))
-    # Of two candidates the plainer name wins: "id" over "external id".
-    for column, role, tag in sorted(
-        named, key=lambda entry: (entry[2] != layout.language, len(plain_name(row[entry[0]]).split()))
-    ):
+    for column, role, tag in sorted(named, key=lambda n: (n[2] != layout.language, vagueness(row[n[0]]))):
         if role and role != "level" and tag in (None, layout.language):
-            layout.columns.setdefault("child" if role == "children" else role, column)
+            layout.columns.setdefault(role, column)
+    if "label" in layout.columns and "child" in layout.columns:
+        # A thesaurus lists a term's narrower terms beside it; an edge list may have a "type".
+        is_thesaurus = plain_name(row[layout.columns["child"]]).startswith("narrower")
+        del layout.columns["child" if is_thesaurus else "label"]
+    if "children" in layout.columns and "label" not in layout.columns:
+        layout.columns.setdefault("child", layout.columns.pop("children"))
     ranks = _named_levels(row)
     layout.levels = numbered_levels(row)
     if len(ranks) > 1 and not layout.columns.keys() & {"parent", "parent_id"}:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from taxograft.formats.languages import choose_language
-from taxograft.formats.roles import plain_name, role_and_language, role_of
+from taxograft.formats.roles import role_and_language, role_of, vagueness
 
 _NAMING = ("label", "child", "path")
 _SAMPLE_SIZE = 3000
@@ -39,9 +39,22 @@ def _may_name(key: str) -> bool:
 def is_record(value: Any) -> bool:
     """A mapping that describes one concept, unlike one whose keys are concepts."""
     return isinstance(value, dict) and any(
-        (is_scalar(field) or is_translated(field)) and field != "" and _may_name(key)
+        ((is_scalar(field) or is_translated(field)) and field != "" and _may_name(key))
+        or _repeats_keys(value, field)
         for key, field in value.items()
     )
+
+
+def _repeats_keys(record: dict[str, Any], field: Any) -> bool:
+    """Whether the field lists mappings that have a text under the same key as the record has."""
+    first = field[0] if isinstance(field, list) and field else None
+    return isinstance(first, dict) and any(
+        isinstance(text, str) and isinstance(record.get(key), str) for key, text in first.items()
+    )
+
+
+def _has_children(record: dict[str, Any], key: str) -> bool:
+    return bool(records_in(record[key])) or _repeats_keys(record, record[key])
 
 
 def records_in(value: Any) -> list[dict[str, Any]]:
@@ -66,10 +79,12 @@ class Fields:
                     tags.update(record[key].keys())
         self.language = choose_language(tags, language)
         self.keys: dict[str, str] = {}
-        for key, role, tag in sorted(named, key=lambda entry: self._rank(entry[0], entry[2], used)):
+        for key, role, tag in sorted(
+            named, key=lambda n: (n[2] != self.language, vagueness(n[0]), -used[n[0]])
+        ):
             if role and tag in (None, self.language):
                 self.keys.setdefault(role, key)
-        nesting = Counter(key for record in records for key, value in record.items() if records_in(value))
+        nesting = Counter(key for record in records for key in record if _has_children(record, key))
         self.child_keys = [
             key for key, role, _ in named if role == "children" or (role == "child" and nesting[key])
         ]
@@ -83,11 +98,23 @@ class Fields:
         if "description" in self.keys:
             role = "definition" if self.keys.keys() & set(_NAMING) else "label"
             self.keys.setdefault(role, self.keys.pop("description"))
+        self._find_unnamed_roles(records)
         self.others = [key for key in used if key not in (*self.keys.values(), *self.child_keys)]
 
-    def _rank(self, key: str, tag: str | None, used: Counter[str]) -> tuple[bool, bool, int, int]:
-        is_plain = plain_name(key) in ("name", "label", "title", "pref label", "id")
-        return tag != self.language, not is_plain, -used[key], len(key)
+    def _find_unnamed_roles(self, records: list[dict[str, Any]]) -> None:
+        """Under any key, the first text names a record, and another record's id is its parent."""
+        if not self.key(*_NAMING) and records:
+            texts = (key for key, value in records[0].items() if isinstance(value, str))
+            if key := next((key for key in texts if key not in self.keys.values()), None):
+                self.keys["label"] = key
+        if self.child_keys or self.key("parent", "parent_id"):
+            return
+        ids = {str(record.get(self.keys.get("id", ""))) for record in records}
+        for key in [key for key in records[-1] if key not in self.keys.values()] if "id" in self.keys else ():
+            values = [str(record[key]) for record in records if record.get(key) and is_scalar(record[key])]
+            if 0 < len(values) < len(records) and ids.issuperset(values):
+                self.keys["parent_id"] = key
+                return
 
     def key(self, *roles: str) -> str | None:
         return next((self.keys[role] for role in roles if role in self.keys), None)

@@ -7,7 +7,7 @@ from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
 from taxograft.formats.files import BadFileError
 from taxograft.formats.ids import commonest, sample
 from taxograft.formats.limits import MAX_DEPTH
-from taxograft.formats.paths import Paths, Separator, split_path
+from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.source import Change, Identity
 from taxograft.formats.trees.fields import as_list, is_scalar
 
@@ -37,9 +37,7 @@ class Names:
             self._read_parents()
         elif self._separator:
             self.shape = "a list of paths"
-            paths = Paths(self.found)
-            for labels in filter(None, (split_path(self._separator, text) for text in texts)):
-                paths.place_once(labels)
+            place_all(self.found, [tuple(self._separator.split(text)) for text in texts])
         else:
             self._read(top, None, 1)
 

@@ -7,9 +7,11 @@ from taxograft.formats.roles import plain_name, role_of
 from taxograft.formats.source import Change, Request, Source
 from taxograft.formats.trees.fields import is_record, is_scalar, records_in
 from taxograft.formats.trees.names import Names
+from taxograft.formats.trees.new_records import RecordWriter
 from taxograft.formats.trees.patching import DataText
 from taxograft.formats.trees.records import Records
 
+_LINKS = ("edges", "links", "relations", "relationships")
 _WRAPPERS = {"taxonomy", "categories", "concepts", "terms", "data", "tree", "paths", "hierarchy"}
 
 
@@ -41,7 +43,11 @@ class Tree(Source):
 
     def extended(self, change: Change) -> bytes:
         data = self._text.load()
-        _shape_of(data, self.request.language).grow(change)
+        shape = _shape_of(data, self.request.language)
+        if isinstance(shape, Records):
+            RecordWriter(shape, change).apply()
+        else:
+            shape.grow(change)
         return self._text.patched(data, change.notes)
 
 
@@ -59,6 +65,9 @@ def _unwrap(data: Any) -> Any:
         ranked = sorted(collections, key=lambda k: (bool(records_in(data[k])), _is_wrapper(k), len(data[k])))
         if not ranked or not _wraps(data, ranked[-1]):
             break
+        links = next((key for key in ranked[:-1] if key in _LINKS and isinstance(data[key], list)), None)
+        if links:
+            raise BadFileError(f'its "{links}" are apart from its concepts. Give each concept a "parent".')
         rivals = [key for key in collections if records_in(data[key])]
         if len(rivals) > 1 and not _is_wrapper(ranked[-1]):
             names = ", ".join(rivals[:5])

@@ -6,19 +6,23 @@ from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 
 
 def names_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
-    """ReLTEx's request (appendix A.1), with the fixed instructions first."""
+    """ReLTEx's request (appendix A.1), with the fixed instructions first.
+
+    The paper forbids numbers, but without them a small model copies the present children or never stops.
+    """
     system = (
         f"You extend a taxonomy. Given a concept, name exactly {count} new children of it.\n"
         "Each must belong directly under the concept, and be as specific as its present children, "
         "which show the right level of detail.\n"
         "Never give a present child again, nor a synonym, rewording or respelling of one, "
         "nor anything broader than they are.\n"
-        f"Answer with the {count} names alone, one on each line: no numbers, no path, no comments."
+        f"Answer with the {count} names alone, one on each line: no path, no comments."
     )
     children = ", ".join(context.children) or "none yet"
     user = (
         f"{_outline(context)}Path: {PATH_SEPARATOR.join(context.path)}\nConcept: {context.label}\n"
-        f'Present children: {children}\n\nName {count} other, new children of "{context.label}".'
+        f"Present children: {children}\n\n"
+        f'List {count} other, new children of "{context.label}", numbered 1 to {count}.'
     )
     return ChatPrompt(user, system + _rules(guidance, language))
 

@@ -1,5 +1,6 @@
 """The `taxograft` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
+import signal
 import sys
 
 import typer
@@ -8,7 +9,9 @@ from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
 from taxograft.cli.evals import eval_app
 from taxograft.cli.expand import expand
+from taxograft.cli.extract import extract
 from taxograft.cli.inspect import inspect
+from taxograft.cli.place import place
 from taxograft.cli.review import review
 from taxograft.cli.train import train
 from taxograft.errors import TaxograftError
@@ -28,6 +31,8 @@ def _commands() -> None:
 
 
 app.command()(expand)
+app.command()(extract)
+app.command()(place)
 app.command()(train)
 app.command()(inspect)
 app.command()(convert)
@@ -37,8 +42,18 @@ app.add_typer(eval_app, name="eval")
 
 
 def main() -> None:
+    # A scheduler's request to stop is as good as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()
     except TaxograftError as error:
-        print(f"taxograft: {error}", file=sys.stderr)
-        sys.exit(error.exit_code)
+        message, code = str(error), error.exit_code
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        message, code = f"{error.strerror or error}{where}. Mend that, and run the same command again.", 1
+    except MemoryError:
+        message, code = "Out of memory. Use a smaller model, or fewer concepts with --under.", 1
+    else:
+        return
+    print(f"taxograft: {message}", file=sys.stderr)
+    sys.exit(code)

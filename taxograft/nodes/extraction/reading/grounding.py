@@ -1,0 +1,71 @@
+"""Hold what a language model claims against the text."""
+
+import re
+from collections.abc import Callable
+from itertools import product
+
+from taxograft.nodes.extraction.reading.passage import Passage, Span
+from taxograft.nodes.extraction.reading.phrases import Piece, name_of
+from taxograft.nodes.extraction.reading.sentences import key_of
+from taxograft.nodes.extraction.reading.tagging import FINITE, NOMINAL
+from taxograft.taxonomy.triples import Triple
+
+_MOST_WORDS = 12
+_MOST_SENTENCES_APART = 2
+_DENIAL = re.compile(r"\b(?:not|never|no|cannot|neither)\b|n['’]t\b", re.IGNORECASE)
+
+
+def quote_for(passage: Passage, triple: Triple) -> str:
+    """The shortest run of sentences that has both names; empty if they are far apart or absent."""
+    places = product(_sentences_with(passage, triple.subject), _sentences_with(passage, triple.object))
+    first, last = min(map(sorted, places), key=lambda pair: pair[1] - pair[0], default=(0, -1))
+    return passage.quote(first, last) if 0 <= last - first <= _MOST_SENTENCES_APART else ""
+
+
+def ground(passage: Passage, triple: Triple, is_supplied: Callable[[str], bool]) -> None:
+    """Give the triple its quote and the text's spelling, mark it as inferred, or drop it."""
+    names = (triple.subject, triple.object)
+    if absent := [name for name in names if not _sentences_with(passage, name) and not is_supplied(name)]:
+        triple.reason = f'unsupported name: the text does not have "{absent[0]}"'
+        return
+    triple.quote = quote_for(passage, triple)
+    if not triple.quote:
+        triple.inferred = all(map(is_supplied, names))
+        triple.reason = "" if triple.inferred else "no evidence: no passage has both names"
+        return
+    spans = [passage.find(key_of(name)) for name in names]
+    if not passage.is_english or not all(spans):
+        return
+    near = (pair for pair in product(*spans) if pair[0][1] <= pair[1][0] or pair[1][1] <= pair[0][0])
+    ends = min(near, key=lambda pair: abs(pair[0][0] - pair[1][0]), default=None)
+    if ends is None:
+        triple.reason = "no evidence: one name is only a piece of the other"
+        return
+    for name, span in zip(names, ends, strict=True):
+        if not is_supplied(name) and not _is_name(passage, span):
+            triple.reason = f'not a name: "{name}"'
+    between = passage.tokens[min(ends)[1] : max(ends)[0]]
+    if any(_DENIAL.search(token.text) for token in between):
+        triple.reason = "denied: the text has a negation between the names"
+    triple.subject, triple.object = (
+        name if is_supplied(name) else name_of(passage.text, passage.tokens[slice(*span)])
+        for name, span in zip(names, ends, strict=True)
+    )
+
+
+def _sentences_with(passage: Passage, name: str) -> list[int]:
+    if spans := passage.find(key_of(name)):
+        return [passage.sentence_of[start] for start, _ in spans]
+    # Scripts without case, such as Chinese, may set no spaces between words.
+    caseless = name.lower() == name.upper() and any(map(str.isalpha, name))
+    return [at for at in range(len(passage.sentences)) if caseless and name in passage.quote(at, at)]
+
+
+def _is_name(passage: Passage, span: Span) -> bool:
+    tokens = passage.tokens[slice(*span)]
+    return (
+        len(tokens) <= _MOST_WORDS
+        and tokens[-1].tag in (*NOMINAL, "gerund", "number", ")")
+        and not any(token.tag in (*FINITE, "pronoun", "relative") for token in tokens[1:])
+        and not Piece("@", "", tokens).is_vague
+    )

@@ -1,0 +1,92 @@
+"""A passage, read once for everything that looks for links in it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from taxograft.nodes.extraction.reading.patterns import Match, find_matches
+from taxograft.nodes.extraction.reading.phrases import pieces_of
+from taxograft.nodes.extraction.reading.sentences import Token
+from taxograft.nodes.extraction.reading.tagging import is_common, tagged_sentences
+from taxograft.taxonomy.triples import DEFAULT_RELATIONS
+
+_LEAST_KNOWN_SHARE = 0.62
+
+Span = tuple[int, int]
+"""The first token and the one after the last."""
+
+
+@dataclass
+class Name:
+    key: str
+    mentions: list[Span] = field(default_factory=list)
+    label: str = ""
+    odds: float = 0.0
+    """The log-odds that it names a concept."""
+
+
+class Passage:
+    def __init__(self, text: str, relations: tuple[str, ...] = DEFAULT_RELATIONS) -> None:
+        self.text = text
+        self._relations = relations
+        self.sentences = tagged_sentences(text)
+        self.tokens = [token for sentence in self.sentences for token in sentence.tokens]
+        self.sentence_of = [number for number, sentence in enumerate(self.sentences) for _ in sentence.tokens]
+
+    @cached_property
+    def is_english(self) -> bool:
+        words = [token.text for token in self.tokens if token.text.isalpha() and token.text == token.lower]
+        known = sum(word.isascii() and is_common(word) for word in words)
+        return known >= _LEAST_KNOWN_SHARE * len(words)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        return find_matches(self.sentences, self._relations)
+
+    @cached_property
+    def phrases(self) -> list[Span]:
+        """The noun phrases."""
+        pieces = (piece for sentence in self.sentences for piece in pieces_of(sentence.tokens))
+        return [self.span_of(piece.tokens[0], piece.tokens[-1]) for piece in pieces if piece.is_phrase]
+
+    def span_of(self, first: Token, last: Token) -> Span:
+        return self._numbers[first.start], self._numbers[last.start] + 1
+
+    def key(self, span: Span) -> str:
+        return "".join([token.key for token in self.tokens[slice(*span)]])
+
+    def word(self, at: int, beside: int) -> str:
+        """The word at one place, if it is in the same sentence as the token at another."""
+        inside = 0 <= at < len(self.tokens) and self.sentence_of[at] == self.sentence_of[beside]
+        return self.tokens[at].lower if inside else "|"
+
+    def tag(self, at: int, beside: int) -> str:
+        return "|" if self.word(at, beside) == "|" else self.tokens[at].tag
+
+    def quote(self, first: int, last: int) -> str:
+        """From one sentence to another."""
+        return self.text[self.sentences[first].start : self.sentences[last].end]
+
+    def find(self, key: str) -> list[Span]:
+        """Everywhere that whole tokens spell this key."""
+        joined, starts, ends = self._spelling
+        spans, at = [], -1
+        while key and (at := joined.find(key, at + 1)) >= 0:
+            if at in starts and at + len(key) in ends:
+                first, last = starts[at], ends[at + len(key)]
+                if self.sentence_of[first] == self.sentence_of[last]:
+                    unclosed = sum((t.text == "(") - (t.text == ")") for t in self.tokens[first : last + 1])
+                    spans.append((first, last + 1 + (unclosed > 0 and self.word(last + 1, last) == ")")))
+        return spans
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {token.start: number for number, token in enumerate(self.tokens)}
+
+    @cached_property
+    def _spelling(self) -> tuple[str, dict[int, int], dict[int, int]]:
+        starts, ends, length = {}, {}, 0
+        for number, token in enumerate(self.tokens):
+            if token.key:
+                starts[length] = ends[length + len(token.key)] = number
+                length += len(token.key)
+        return "".join(token.key for token in self.tokens), starts, ends

@@ -1,0 +1,217 @@
+"""Links that the wording of a sentence states outright."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from taxograft.nodes.extraction.reading.clauses import Clauses
+from taxograft.nodes.extraction.reading.phrases import Piece, pieces_of, word_set
+from taxograft.nodes.extraction.reading.sentences import Sentence
+from taxograft.nodes.extraction.reading.tagging import FINITE, singular
+from taxograft.nodes.extraction.reading.wordings import BE, EXAMPLE, KIND, PART, wordings
+from taxograft.taxonomy.triples import IS_A
+
+_LONGEST_WORDING = 5
+_LONGEST_SENTENCE = 200
+_LONGEST_ITEM = 5
+_LISTS = f"(?:{BE}|includes?|:)(?: :)?"
+_OPENERS = (
+    (
+        IS_A,
+        re.compile(rf"(?<!\S)(?:{KIND}|{EXAMPLE}) of (@)(?: [^@,;]*?)?? (?:{_LISTS}|(?:, )?such as)(?= @|$)"),
+        0.85,
+    ),
+    ("part-of", re.compile(rf"(?<!\S){PART} of (@) (?:{_LISTS}|(?:, )?such as)(?= @|$)"), 0.8),
+    (IS_A, re.compile(r"(@) (?:[,(—] )?(?:such as|e\.g \.(?: ,)?|especially)(?: :)?(?= @|$)"), 0.8),
+    (IS_A, re.compile(r"(@) (?:[,(—] )?(?:including|include|like)(?: :)?(?= @|$)"), 0.65),
+)
+_HAS_PARTS = re.compile(r"(?<!\S)(?:has|have|had) (@) :")
+_KIND, _PART = re.compile(KIND), re.compile(PART)
+_POINTERS = word_set("this these that those my our your his her their its each every any another")
+
+
+@dataclass(frozen=True)
+class Match:
+    subject: Piece
+    relation: str
+    object: Piece
+    score: float
+    first: int
+    """The first sentence of the evidence."""
+    last: int
+
+
+def find_matches(sentences: Sequence[Sentence], relations: tuple[str, ...]) -> list[Match]:
+    matches = []
+    topic: list[Piece] = []
+    for number, sentence in enumerate(sentences):
+        if len(sentence.tokens) > _LONGEST_SENTENCE or sentence.tokens[-1].text == "?":
+            topic = []
+            continue
+        clauses = Clauses(pieces_of(sentence.tokens), topic)
+        items = _items_after(sentences, number)
+        for subject, relation, other, score in (
+            *_by_verbs(clauses, relations, list(items.values())),
+            *_by_lists(clauses, list(items.values())),
+            *_by_definitions(clauses),
+            *_by_plain_verbs(clauses),
+        ):
+            if not subject.is_vague and not other.is_vague:
+                ends = (subject, other)
+                first = number - any(piece.tokens[0].start < sentence.start for piece in ends)
+                last = max([number, *(at for at, item in items.items() if any(item is end for end in ends))])
+                matches.append(Match(subject, relation, other, score, first, last))
+        topic = [piece for piece in clauses.main_subject() if piece.tokens[0].start >= sentence.start]
+    return matches
+
+
+Found = Iterator[tuple[Piece, str, Piece, float]]
+
+
+def _by_verbs(clauses: Clauses, relations: tuple[str, ...], items: list[Piece]) -> Found:
+    words = [piece.word for piece in clauses.pieces]
+    covered = 0
+    for at, piece in enumerate(clauses.pieces):
+        if at < covered or piece.tag not in (*FINITE, "participle", "gerund", "adjective"):
+            continue
+        end = next((i for i in range(at, len(words)) if words[i] in ("@", ":")), at)
+        if not 0 < end - at <= _LONGEST_WORDING:
+            continue
+        between = " ".join(words[at:end])
+        for wording in wordings(relations):
+            if wording.words.fullmatch(between) and (piece.tag != "gerund" or clauses.word(at - 1) == "@"):
+                covered = end
+                finite = piece.tag in FINITE or (piece.tag == "participle" and end - at == 1)
+                objects = items if words[end:] == [":"] else clauses.objects(end)
+                if objects and words[end + 1 : end + 2] == [":"] and objects[0].is_vague:
+                    objects = clauses.objects(end + 1) or items
+                if wording.relation == IS_A and not wording.reverse:
+                    objects = objects[:1]
+                for subject in clauses.subjects(at, finite=finite):
+                    for other in objects:
+                        ends = (other, subject) if wording.reverse else (subject, other)
+                        yield ends[0], wording.relation, ends[1], wording.score
+                break
+
+
+def _by_lists(clauses: Clauses, items: list[Piece]) -> Found:
+    """As in "tools such as saws", "saws and other tools" and "kinds of saw:"."""
+    pieces = clauses.pieces
+    line = " ".join(piece.word for piece in pieces)
+
+    def members(offset: int) -> list[Piece]:
+        at = line.count(" ", 0, offset) + 1
+        return clauses.objects(at) if at < len(pieces) else items
+
+    opened = set()
+    for relation, opener, score in _OPENERS:
+        for found in opener.finditer(line):
+            at = line.count(" ", 0, found.start(1))
+            head = pieces[at]
+            if at not in opened and (found.start() < found.start(1) or _can_head_list(clauses, at, score)):
+                opened.add(at)
+                yield from ((member, relation, head, score) for member in members(found.end()))
+    for found in _HAS_PARTS.finditer(line):
+        at = line.count(" ", 0, found.start(1))
+        if relation := _relation_named(pieces[at].tokens[-1].lower):
+            for whole in clauses.subjects(at - 1, finite=True):
+                yield from ((member, relation, whole, 0.8) for member in members(found.end()))
+    if not opened and line.endswith(":"):
+        counted = [
+            p
+            for p in pieces
+            if p.tag == "nouns" and re.search("following|these|two|three|four|five", p.determiner)
+        ]
+        yield from ((item, IS_A, head, 0.65) for head in counted[-1:] for item in items)
+    for at, piece in enumerate(pieces):
+        if (
+            piece.determiner.endswith("other")
+            and piece.tag == "nouns"
+            and clauses.word(at - 1) in ("and", "or")
+        ):
+            before = at - 2 - (clauses.word(at - 2) == ",")
+            while clauses.word(before) == "@":
+                yield pieces[before], IS_A, piece, 0.75
+                if clauses.word(before - 1) != "," or clauses.tag(before - 3) == "preposition":
+                    break
+                before -= 2
+
+
+def _relation_named(noun: str) -> str:
+    return "part-of" if _PART.fullmatch(noun) else IS_A if _KIND.fullmatch(noun) else ""
+
+
+def _can_head_list(clauses: Clauses, at: int, score: float) -> bool:
+    head = clauses.pieces[at]
+    plural = head.tag == "nouns" or singular(head.tokens[-1].text) != head.tokens[-1].text
+    if clauses.word(at + 1) == "like" and clauses.tag(at - 1) not in ("", "preposition", "verb", ","):
+        return False
+    # After "of", the list may as well belong to the phrase before.
+    unsure = clauses.word(at - 1) == "of" and clauses.word(at - 2) == "@"
+    return (plural or score > 0.7) and not unsure
+
+
+def _by_definitions(clauses: Clauses) -> Found:
+    """As in "a kestrel is a falcon" and "the kestrel, a falcon, hovers"."""
+    pieces = clauses.pieces
+    for at, piece in enumerate(pieces):
+        if piece.tag == "linking" and at == 2 and clauses.word(0) + clauses.word(1) == "@,":
+            if relation := _relation_named(piece.word):
+                yield from ((pieces[0], relation, other, 0.7) for other in clauses.objects(at + 2)[:1])
+        if not piece.is_phrase or piece.is_proper:
+            continue
+        indefinite = piece.determiner.split()[:1] in (["a"], ["an"])
+        before = clauses.word(at - 1)
+        subjects: list[Piece] = []
+        if (before == "is" and indefinite) or (
+            before == "are" and piece.tag == "nouns" and not piece.determiner.startswith("the")
+        ):
+            subjects = clauses.subjects(at - 1, finite=True)
+        elif before == "," and indefinite and at == 2 and clauses.word(0) == "@":
+            closing = next((i for i in range(at + 1, len(pieces)) if clauses.word(i) == ","), 0)
+            subjects = (
+                [pieces[0]]
+                if closing
+                and clauses.word(closing + 1) not in ("and", "or", "")
+                and clauses.word(closing + 2) not in (",", "and", "or")
+                else []
+            )
+        conditional = any(p.word in ("if", "when", "unless", "whether") for p in pieces[max(0, at - 5) : at])
+        for subject in subjects:
+            if not conditional and not _POINTERS & set(subject.determiner.split()):
+                yield subject, IS_A, piece, 0.65
+
+
+def _by_plain_verbs(clauses: Clauses) -> Found:
+    """Verbs that state a relation only with a certain kind of object."""
+    for at, piece in enumerate(clauses.pieces):
+        objects = clauses.objects(at + 1)
+        if not objects:
+            continue
+        if piece.word in ("has", "have") and len(objects) > 2:
+            for whole in clauses.subjects(at, finite=True):
+                yield from ((part, "part-of", whole, 0.55) for part in objects)
+        elif piece.word == "in" and clauses.word(at - 1) in ("is", "are") and objects[0].is_proper:
+            yield from (
+                (thing, "located-in", objects[0], 0.6) for thing in clauses.subjects(at - 1, finite=True)
+            )
+        elif piece.word in ("use", "uses", "used") and clauses.word(at + 2) == "for":
+            yield from ((objects[0], "used-for", purpose, 0.6) for purpose in clauses.objects(at + 3))
+
+
+def _items_after(sentences: Sequence[Sentence], number: int) -> dict[int, Piece]:
+    """The name that opens each item of the list that this sentence introduces, by its sentence."""
+    items: dict[int, Piece] = {}
+    if sentences[number].tokens[-1].text == ":":
+        for at in range(number + 1, len(sentences)):
+            if not sentences[at].is_item:
+                if at == number + 1 or not (
+                    sentences[at - 1].is_item and at + 1 < len(sentences) and sentences[at + 1].is_item
+                ):
+                    break
+                continue
+            first, *rest = pieces_of(sentences[at].tokens)
+            ends_there = not rest or rest[0].word in (":", "-", "–", "—", "(", ",", ".", ";", "is", "are")
+            if first.is_phrase and ends_there and len(first.tokens) <= _LONGEST_ITEM:
+                items[at] = first
+    return items

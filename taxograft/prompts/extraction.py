@@ -1,0 +1,84 @@
+"""Ask for the triples of a text: pro-team's prompts, and our terse one."""
+
+import json
+from collections.abc import Sequence
+
+from taxograft.formats.challenge import Record
+from taxograft.models.protocol import ChatPrompt
+from taxograft.taxonomy.triples import Edge
+
+PAPER_RELATIONS = ("is-a", "instance-of", "disjoint with", "equivalent class", "part of", "has part")
+
+_PHRASES = {
+    "is-a": '"subclass of", "type of", "kind of", "category of"',
+    "instance-of": '"instance of", "example of"',
+    "disjoint with": '"distinct from", "never both"',
+    "equivalent class": '"the same as", "also called"',
+    "part of": '"component of", "belongs to"',
+    "has part": '"contains", "consists of"',
+}
+_TASKS = {
+    "A": "Extract ALL ontology triples from the passage. "
+    "Copy each subject and object EXACTLY as it appears in the text.",
+    "B": "Extend the initial ontology with the new triples that the passage supports, using the given terms "
+    "and types. Predict only DIRECT parent relationships: connect a term to its MOST SPECIFIC correct type. "
+    "Do not repeat the initial ontology.",
+}
+_TERSE = (
+    "List the facts that the text states, one on each line, as: subject | relation | object. "
+    "Use only the given relations, and copy both names from the text. If it states none, write: none"
+)
+_TERSE_EXAMPLES = (
+    (
+        "Relations: is-a, part-of\nText: Among the tools of the trade, "
+        "the adze is one sort of axe, and its haft is the part that breaks.",
+        "adze | is-a | axe\nhaft | part-of | adze",
+    ),
+    ("Relations: part-of, used-for\nText: For the most part, we use Fridays to catch up.", "none"),
+    (
+        "Relations: causes, made-of, used-for\nText: Masons use lime, a powder made by burning chalk, "
+        "to bind mortar, though blisters often follow from lime burns.",
+        "lime | used-for | bind mortar\nlime | made-of | chalk\nlime burns | causes | blisters",
+    ),
+)
+
+
+def paper_prompt(record: Record, demonstrations: Sequence[Record], relations: Sequence[str]) -> ChatPrompt:
+    allowed = (f"- {name}" + (f" (for {_PHRASES[name]})" if name in _PHRASES else "") for name in relations)
+    system = "\n".join(
+        [
+            f"You are an expert ontology engineer. {_TASKS[record.task]}",
+            "A triple is [subject, relation, object]. Use only these relations:",
+            *allowed,
+            "Answer with a JSON array of triples and nothing else.",
+        ]
+    )
+    examples = tuple((_question(shown), _as_json(shown.gold or [])) for shown in demonstrations)
+    return ChatPrompt(_question(record), system, examples)
+
+
+def terse_prompt(text: str, demonstrations: Sequence[Record], relations: Sequence[str]) -> ChatPrompt:
+    own = [
+        (_terse_question(shown.text, sorted({edge[1] for edge in edges})), _as_lines(edges))
+        for shown in demonstrations
+        if (edges := [*shown.initial, *(shown.gold or ())])
+    ]
+    return ChatPrompt(_terse_question(text, relations), _TERSE, (*_TERSE_EXAMPLES, *own))
+
+
+def _question(record: Record) -> str:
+    given = {"Terms": record.terms, "Types": record.types, "Initial ontology": record.initial}
+    lines = [f"{title}: {_as_json(value)}" for title, value in given.items()] if record.task == "B" else []
+    return "\n".join([f"Passage:\n{record.text}", *lines, "Triples:"])
+
+
+def _terse_question(text: str, relations: Sequence[str]) -> str:
+    return f"Relations: {', '.join(relations)}\nText: {' '.join(text.split())}"
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _as_lines(edges: Sequence[Edge]) -> str:
+    return "\n".join(" | ".join(edge) for edge in edges)

@@ -1,0 +1,82 @@
+"""Tools that read documents and place terms. Neither changes the user's files."""
+
+from typing import Any
+
+from langchain_core.tools import BaseTool
+
+from taxograft.api.running import run_graph
+from taxograft.errors import InputError
+from taxograft.graph import build_extraction_graph, build_placement_graph
+from taxograft.settings import RunSettings
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.tools.host import Host, as_tool
+
+_MOST_TRIPLES = 200
+_MOST_FAILURES = 10
+
+
+def make_extract_ontology(host: Host) -> BaseTool:
+    def extract_ontology(
+        text: str = "",
+        documents: list[str] | None = None,
+        taxonomy: str | None = None,
+        relations: list[str] | None = None,
+    ) -> dict[str, Any]:
+        """Find the links that a text or some documents state, such as is-a and part-of, each with a quote.
+
+        Args:
+            text: The text to read.
+            documents: Paths of files or folders to read.
+            taxonomy: The path of a taxonomy's file, to have the new names proposed for it.
+            relations: The relations to look for. Leave out for the usual ones.
+        """
+        sources = [*([{"id": "text", "text": text}] if text.strip() else []), *(documents or [])]
+        if not sources:
+            raise InputError('Give "text" or "documents".')
+        toolkit = host.toolkit()
+        graph = build_extraction_graph(toolkit.model, embedder=toolkit.embedder, access=toolkit.access)
+        settings = _settings(host) | {"relations": relations or None, "max_new": host.max_new}
+        inputs = {"documents": sources, "settings": settings} | ({"taxonomy": taxonomy} if taxonomy else {})
+        output = run_graph(graph, inputs)
+        shown = ("subject", "relation", "object", "document", "quote", "inferred", "subject_id", "object_id")
+        triples = output["triples"]
+        return {
+            "triples": [{name: t[name] for name in shown if t[name]} for t in triples[:_MOST_TRIPLES]],
+            "not_shown": len(triples[_MOST_TRIPLES:]),
+            "dropped": len(output["dropped"]),
+            "additions": [
+                {"label": proposal["label"], "parent": PATH_SEPARATOR.join(proposal["path"])}
+                for proposal in output["proposals"]
+                if proposal["verdict"] == "passed" and proposal["decision"] in (None, "accepted")
+            ],
+            "failed": len(output["failures"]),
+            "failures": output["failures"][:_MOST_FAILURES],
+        }
+
+    return as_tool(extract_ontology)
+
+
+def make_place_terms(host: Host) -> BaseTool:
+    def place_terms(taxonomy: str, terms: list[str]) -> list[dict[str, Any]]:
+        """Find each term's best parent in a taxonomy, or learn that it exists already or fits nowhere.
+
+        Args:
+            taxonomy: The path of the taxonomy's file.
+            terms: The names to place.
+        """
+        if len(terms) > host.max_new:
+            raise InputError(f"Place at most {host.max_new} terms in one call.")
+        toolkit = host.toolkit()
+        graph = build_placement_graph(toolkit.model, embedder=toolkit.embedder, access=toolkit.access)
+        output = run_graph(graph, {"taxonomy": taxonomy, "terms": terms, "settings": _settings(host)})
+        placements = [
+            {name: value for name, value in found.items() if value} for found in output["placements"]
+        ]
+        return [*placements, *output["failures"]]
+
+    return as_tool(place_terms)
+
+
+def _settings(host: Host) -> dict[str, Any]:
+    """The host's settings that every graph has."""
+    return {name: value for name, value in host.settings.items() if name in RunSettings.model_fields}

@@ -1,10 +1,11 @@
 """`taxograft.expand`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from taxograft import formats
-from taxograft.api.running import Listener, Result, run_graph
+from taxograft.api.running import Listener, Result, run_graph, writing_on_interrupt
 from taxograft.errors import InputError
 from taxograft.graph import build_expansion_graph
 from taxograft.models.loading import ModelLike
@@ -30,7 +31,7 @@ def expand(
     """Propose new concepts. `settings` are the fields of `ExpandSettings`.
 
     With `out`, the file plus the passed proposals is written there. Calling again with the same
-    input and settings goes on where the last call stopped.
+    input and settings goes on where the last call stopped. Ctrl-C writes what is done to `out`.
     """
     source = None
     if out is not None:
@@ -41,14 +42,17 @@ def expand(
         taxonomy, workspace = source.taxonomy, workspace or cached_workspace(source.path)
     if isinstance(embedder, str):
         settings["embedder"], embedder = embedder, None
-    inputs = {
-        "taxonomy": taxonomy.to_json() if isinstance(taxonomy, Taxonomy) else taxonomy,
-        "settings": settings | {"workspace": workspace and str(workspace)},
-    }
-    output = run_graph(build_expansion_graph(model, judge=judge_model, embedder=embedder), inputs, listener)
-    result = Result(**output | {"proposals": [Proposal.from_json(data) for data in output["proposals"]]})
-    if source and out and workspace:
-        write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
+    inputs = {"taxonomy": taxonomy, "settings": settings | {"workspace": workspace and str(workspace)}}
+    graph = build_expansion_graph(model, judge=judge_model, embedder=embedder)
+    with writing_on_interrupt(out, source.path) if source else nullcontext():
+        output = run_graph(graph, inputs, listener)
+        proposals = output["proposals"]
+        # In place, so that a large run's proposals are never held twice.
+        for index, data in enumerate(proposals):
+            proposals[index] = Proposal.from_json(data)
+        result = Result(**output)
+        if source and out and workspace:
+            write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
     return result
 
 

@@ -8,7 +8,20 @@ import typer
 
 from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
 from taxograft.cli.review import Workspace
-from taxograft.cli.run_options import Context, Embedder, JudgeModel, Model, Preset, Seed, Threshold, Validator
+from taxograft.cli.run_options import (
+    Concurrency,
+    Context,
+    Embedder,
+    JudgeModel,
+    Model,
+    Preset,
+    Ray,
+    RayWorkers,
+    Seed,
+    Threshold,
+    Validator,
+    WaveSize,
+)
 
 if TYPE_CHECKING:
     from taxograft.api.running import Result
@@ -53,6 +66,11 @@ def expand(
     id_range: IdRange = None,
     seed: Seed = None,
     workspace: Workspace = None,
+    concurrency: Concurrency = None,
+    wave_size: WaveSize = None,
+    ray: Ray = None,
+    ray_workers: RayWorkers = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and the time.")] = False,
 ) -> None:
     """Propose new concepts, and write the taxonomy with those that passed."""
     from taxograft import formats
@@ -60,7 +78,7 @@ def expand(
     from taxograft.cli.progress import showing_progress
     from taxograft.settings import ExpandSettings
     from taxograft.taxonomy.scope import concepts_in_scope
-    from taxograft.workspace.location import local_workspace
+    from taxograft.workspace.location import existing_workspace, local_workspace
     from taxograft.workspace.store import Store
 
     settings = ExpandSettings.parse(
@@ -83,24 +101,35 @@ def expand(
             "language": language,
             "columns": parse_columns(column),
             "seed": seed,
+            "concurrency": concurrency,
+            "wave_size": wave_size,
+            "ray": ray,
+            "ray_workers": ray_workers,
         }
     )
     source = formats.read(file, language=language, columns=settings.columns)
     concepts_in_scope(source.taxonomy, settings.under, settings.only, expand_root=True)
+    if dry_run:
+        from taxograft.cli.dry_run import show_estimate
+
+        show_estimate(source.taxonomy, settings, existing_workspace(file, workspace))
+        return
     store = Store(local_workspace(file, workspace))
     formats.check_output(source, output or default_output(store, file, "expanded"), id_range)
 
     from taxograft.api import expanding
+    from taxograft.api.running import writing_on_interrupt
 
-    with showing_progress("Expanding", "concept") as listener:
-        given = settings.model_dump() | {"workspace": store.folder}
-        result = expanding.expand(source.taxonomy, listener=listener, **given)
-    # Chosen only now, since the user may have edited the last output during the run.
-    out = output or default_output(store, file, "expanded")
-    notes = expanding.write_expanded(source, store, result.run_id, out, id_range)
-    record_output(store, out)
-    _show(result)
-    print(*notes, f"Wrote {out}. To accept or reject each addition: taxograft review {file}", sep="\n")
+    with writing_on_interrupt(output, file):
+        with showing_progress("Expanding", "concept") as listener:
+            given = settings.model_dump() | {"workspace": store.folder}
+            result = expanding.expand(source.taxonomy, listener=listener, **given)
+        # Chosen only now, since the user may have edited the last output during the run.
+        out = output or default_output(store, file, "expanded")
+        notes = expanding.write_expanded(source, store, result.run_id, out, id_range)
+        record_output(store, out)
+        _show(result)
+        print(*notes, f"Wrote {out}. To accept or reject each addition: taxograft review {file}", sep="\n")
     if result.failures:
         raise typer.Exit(1)
 

@@ -1,13 +1,19 @@
 """A run's progress, on standard error."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 _SHOWN_IN_LOG = 4
+
+
+def duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.1f} h"
 
 
 @contextmanager
@@ -30,6 +36,8 @@ def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]]
                     console.print("Going on with the run that has this input and these settings.")
                 elif event["changed"]:
                     console.print("The input or the settings have changed, so this is a new run.")
+            case "interrupted":
+                console.print("Stopping. The same command goes on from here.")
             case "status":
                 bar.update(task, description=event["message"])
                 topic = event["message"].partition(",")[0]
@@ -37,18 +45,20 @@ def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]]
                     console.print(f"{topic}.")
                 last_status = topic
             case "progress":
-                total = event["done"] + event["left"]
-                bar.update(task, description=verb, completed=event["done"], total=total)
+                done = event["done"] + event.get("failed", 0)
+                total = done + event["left"]
+                if bar.tasks[task].total is None:
+                    # What an earlier process did would otherwise count towards this one's speed.
+                    bar.reset(task, completed=done)
+                bar.update(task, description=verb, completed=done, total=total)
                 latest = ", ".join(proposal["label"] for proposal in event["passed"][:_SHOWN_IN_LOG])
                 if console.is_terminal:
                     bar.update(task, description=f"{verb}: {latest[:40]:40}" if latest else verb)
-                elif event["done"]:
+                elif done:
                     seconds = bar.tasks[task].time_remaining
-                    left = f", about {round(seconds)} s left" if seconds else ""
-                    console.print(f"{event['done']:,} of {total:,}{left}{': ' if latest else ''}{latest}")
+                    left = f", about {duration(seconds)} left" if seconds else ""
+                    failed = f", {event['failed']:,} failed" if event.get("failed") else ""
+                    console.print(f"{done:,} of {total:,}{failed}{left}{': ' if latest else ''}{latest}")
 
-    if console.is_terminal:
-        with bar:
-            yield listen
-    else:
+    with bar if console.is_terminal else nullcontext():
         yield listen

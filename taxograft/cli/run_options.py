@@ -42,3 +42,17 @@ Threshold = Annotated[
     typer.Option("--threshold", metavar="T", help="The lowest passing score; by default calibrated."),
 ]
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seed of every random choice.")]
+Concurrency = Annotated[
+    int | None, typer.Option("--concurrency", metavar="N", help="The most requests to a server at once (4).")
+]
+WaveSize = Annotated[
+    int | None,
+    typer.Option("--wave-size", metavar="N", help="Items done, and saved, together; raise for a cluster."),
+]
+Ray = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run an hf: model on this Ray cluster.")
+]
+RayWorkers = Annotated[
+    int | None,
+    typer.Option("--ray-workers", metavar="N", help="Copies of the model; by default one a GPU or machine."),
+]

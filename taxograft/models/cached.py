@@ -1,14 +1,11 @@
 """Keep replies on disk, so that no model is asked the same thing twice."""
 
-import hashlib
-import json
-import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import astuple
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
+from dataclasses import astuple, dataclass
+from typing import Any, TypeVar
 
-from taxograft.folders import cache_folder
+from taxograft.models.memory import Memory, key_of
 from taxograft.models.protocol import (
     ChatPrompt,
     LanguageModel,
@@ -18,14 +15,52 @@ from taxograft.models.protocol import (
     ScoringModel,
     Usage,
 )
+from taxograft.models.served import ServedModel
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+
+_REPLIES = Memory("replies")
+_Deliveries = Iterable[Iterable[tuple[int, Any]]]
+"""Groups of (index, answer) that a model finished together."""
+
+
+@dataclass
+class _Attempt:
+    afresh: bool = False
+    used_cache: bool = False
+
+
+_attempt: ContextVar[_Attempt | None] = ContextVar("attempt", default=None)
+
+
+def never_failing_from_cache(
+    work: Callable[[list[Input]], Sequence[Output]], inputs: Sequence[Input], failed: Callable[[Output], Any]
+) -> list[Output]:
+    """`work(inputs)`, but whatever failed on remembered replies is done again by the model itself.
+
+    Only the step that reads a reply can tell that it is useless, and by then the cache holds it.
+    """
+    attempt = _Attempt()
+    token = _attempt.set(attempt)
+    try:
+        outputs = list(work(list(inputs)))
+        if attempt.used_cache and (again := [i for i, output in enumerate(outputs) if failed(output)]):
+            attempt.afresh = True
+            for index, output in zip(again, work([inputs[i] for i in again]), strict=True):
+                outputs[index] = output
+        return outputs
+    finally:
+        _attempt.reset(token)
 
 
 class CachedModel:
-    def __init__(self, model: LanguageModel) -> None:
+    def __init__(self, model: LanguageModel, identity: str) -> None:
         self.name = model.name
         self.window = model.window
         self.usage: Usage = model.usage
         self._model = model
+        self._identity = identity
 
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)
@@ -33,30 +68,34 @@ class CachedModel:
     def chat(
         self, prompts: Sequence[ChatPrompt], *, max_tokens: int, temperature: float = 0.0, seed: int = 0
     ) -> list[Reply]:
-        def ask(missing: list[ChatPrompt]) -> list[Any]:
-            replies = self._model.chat(missing, max_tokens=max_tokens, temperature=temperature, seed=seed)
-            return [astuple(reply) for reply in replies]
+        options: dict[str, Any] = {"max_tokens": max_tokens, "temperature": temperature, "seed": seed}
+
+        def ask(missing: list[ChatPrompt]) -> _Deliveries:
+            if isinstance(self._model, ServedModel):
+                return ([(i, astuple(reply))] for i, reply in self._model.replies(missing, **options))
+            return [enumerate(map(astuple, self._model.chat(missing, **options)))]
 
         request = ("chat", max_tokens, temperature, seed if temperature else 0)
-        return [Reply(*row) for row in self._through(request, prompts, ask, keep=lambda row: bool(row[0]))]
+        rows = self._through(request, prompts, ask, keep=lambda row: bool(row[0]), attempt=_attempt.get())
+        return [Reply(*row) for row in rows]
 
     def _through(
         self,
         request: tuple[Any, ...],
         inputs: Sequence[Any],
-        ask: Callable[[list[Any]], list[Any]],
+        ask: Callable[[list[Any]], _Deliveries],
         keep: Callable[[Any], bool] = lambda _: True,
+        attempt: _Attempt | None = None,
     ) -> list[Any]:
-        keys = [hashlib.sha256(repr((self.name, request, one)).encode()).digest()[:16] for one in inputs]
-        with closing(sqlite3.connect(cache_folder("replies") / "replies-1.sqlite", timeout=60)) as db:
-            db.execute("CREATE TABLE IF NOT EXISTS replies (key BLOB PRIMARY KEY, reply TEXT) WITHOUT ROWID")
-            query = "SELECT reply FROM replies WHERE key = ?"
-            known = {key: json.loads(row[0]) for key in keys if (row := db.execute(query, (key,)).fetchone())}
-            if missing := {key: one for key, one in zip(keys, inputs, strict=True) if key not in known}:
-                fresh = dict(zip(missing, ask(list(missing.values())), strict=True))
-                with db:
-                    rows = ((key, json.dumps(reply)) for key, reply in fresh.items() if keep(reply))
-                    db.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?)", rows)
+        keys = [key_of(self._identity, request, one) for one in inputs]
+        known = {} if attempt and attempt.afresh else _REPLIES.recall(keys)
+        if attempt and known:
+            attempt.used_cache = True
+        if missing := {key: one for key, one in zip(keys, inputs, strict=True) if key not in known}:
+            missing_keys = list(missing)
+            for delivery in ask(list(missing.values())):
+                fresh = {missing_keys[index]: answer for index, answer in delivery}
+                _REPLIES.remember({key: answer for key, answer in fresh.items() if keep(answer)})
                 known |= fresh
         return [known[key] for key in keys]
 
@@ -67,16 +106,18 @@ class CachedScoringModel(CachedModel):
     def continue_lists(
         self, prompts: Sequence[ListPrompt], *, width: int, max_tokens: int
     ) -> list[list[ListItem]]:
-        def ask(missing: list[ListPrompt]) -> list[Any]:
+        def ask(missing: list[ListPrompt]) -> _Deliveries:
             lists = self._model.continue_lists(missing, width=width, max_tokens=max_tokens)
-            return [[astuple(item) for item in items] for items in lists]
+            return [enumerate([astuple(item) for item in items] for items in lists)]
 
         lists = self._through(("lists", width, max_tokens), prompts, ask)
         return [[ListItem(*row) for row in rows] for rows in lists]
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self._through(("score",), pairs, self._model.score)
+        return self._through(("score",), pairs, lambda missing: [enumerate(self._model.score(missing))])
 
 
-def cached(model: LanguageModel) -> LanguageModel:
-    return CachedScoringModel(model) if isinstance(model, ScoringModel) else CachedModel(model)
+def cached(model: LanguageModel, identity: str = "") -> LanguageModel:
+    """`identity` tells apart models of one name; by default it is the name."""
+    kind = CachedScoringModel if isinstance(model, ScoringModel) else CachedModel
+    return kind(model, identity or model.name)

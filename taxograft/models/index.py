@@ -4,34 +4,54 @@ import hashlib
 import json
 import shutil
 import weakref
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
+from taxograft.errors import WorkspaceError
 from taxograft.folders import cache_folder
+from taxograft.models.faults import cause_of
+from taxograft.models.memory import Memory, key_of
 from taxograft.models.protocol import Embedder, Vectors
 
 _BATCH = 4096
 _MOST_REMEMBERED = 50_000
 
 
+def _unit_vector(data: bytes) -> Vectors:
+    vector = np.frombuffer(data, dtype=np.float32)
+    with np.errstate(all="ignore"):
+        if not abs(vector @ vector - 1) < 0.05:
+            raise ValueError("not of unit length")
+    return vector
+
+
+_EMBEDDINGS = Memory("embeddings", lambda vector: vector.astype(np.float32).tobytes(), _unit_vector)
+
+
 class VectorIndex:
     """Each list of texts has a folder of its own that never changes once built.
 
-    So an index holds nothing but its texts, and processes need not see each other's writes.
+    So an index holds nothing but its texts, and processes need not see each other's writes. Each
+    text's embedding is also kept by itself, so neither an edit nor a stop costs them all again.
     """
 
     def __init__(self, embedder: Embedder, texts: Sequence[str]) -> None:
         self.embedder = embedder
         self.texts = list(dict.fromkeys(texts))
         self._recent: dict[str, Vectors] = {}
+        self._indexed: dict[str, Vectors] = {}
+        self._close: Callable[[], object] = lambda: None
         digest = hashlib.sha256(json.dumps([embedder.name, self.texts]).encode()).hexdigest()[:24]
-        folder = cache_folder("indexes") / digest
-        with FileLock(folder.with_suffix(".lock")):
-            self._collection, self._indexed = self._open(folder)
+        self._folder = cache_folder("indexes") / digest
+        with FileLock(self._folder.with_suffix(".lock")):
+            for start in range(0, len(self.texts), _BATCH):
+                self._embed_once(self.texts[start : start + _BATCH])
+            if not self._open_built():
+                self._build()
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         """Embeddings of any texts; those outside the index do not enter it."""
@@ -46,34 +66,85 @@ class VectorIndex:
         """For each query, the most similar texts and their cosines, best first. Search is approximate."""
         if not queries or not self.texts:
             return [[] for _ in queries]
-        found = self._collection.query(
-            query_embeddings=self.vectors(queries),
-            n_results=min(count, len(self.texts)),
-            include=["distances"],
-        )
+        vectors = self.vectors(queries)
+        with self._explained():
+            found = self._collection.query(
+                query_embeddings=vectors, n_results=min(count, len(self.texts)), include=["distances"]
+            )
         return [
             [(self.texts[int(id)], 1 - distance) for id, distance in zip(ids, distances, strict=True)]
             for ids, distances in zip(found["ids"], found["distances"], strict=True)
         ]
 
-    def _open(self, folder: Path) -> tuple[Any, dict[str, Vectors]]:
-        import chromadb
+    def _embed_once(self, texts: list[str]) -> None:
+        keys = {text: key_of(self.embedder.name, text) for text in texts}
+        known = _EMBEDDINGS.recall(keys.values())
+        if missing := [text for text, key in keys.items() if key not in known]:
+            fresh = dict(zip(map(keys.__getitem__, missing), self.embedder.embed(missing), strict=True))
+            _EMBEDDINGS.remember(fresh)
+            known |= fresh
+        self._indexed.update((text, known[key]) for text, key in keys.items())
 
-        built = folder / "built"
-        if not built.exists():
-            shutil.rmtree(folder, ignore_errors=True)
-        client: Any = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
-        weakref.finalize(self, client.close)
-        collection = client.get_or_create_collection(
-            "texts", embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
+    def _open_built(self) -> bool:
+        """False if the index is missing, half built or damaged."""
+        with suppress(OSError, WorkspaceError):
+            if (self._folder / "built").read_bytes() == self._checksum():
+                with self._explained():
+                    self._open()
+                    if self._collection.count() == len(self.texts):
+                        self.nearest(self.texts[:1], 1)
+                        return True
+                self._close()
+        return False
+
+    def _build(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        with self._explained():
+            self._open()
+            for start in range(0, len(self.texts), _BATCH):
+                texts = self.texts[start : start + _BATCH]
+                self._collection.add([str(start + i) for i in range(len(texts))], self.vectors(texts))
+        (self._folder / "built").write_bytes(self._checksum())
+
+    def _open(self) -> None:
+        import chromadb
+        from chromadb.api.shared_system_client import SharedSystemClient
+
+        try:
+            client: Any = chromadb.PersistentClient(
+                self._folder, chromadb.Settings(anonymized_telemetry=False)
+            )
+        except BaseException:
+            # Chroma would hand out the half-opened client again, even after a rebuild.
+            SharedSystemClient._identifier_to_system.pop(str(self._folder), None)
+            raise
+        self._close = weakref.finalize(self, client.close)
+        # One thread, since with more the search graph differs from build to build.
+        self._collection = client.get_or_create_collection(
+            "texts", embedding_function=None, configuration={"hnsw": {"space": "cosine", "num_threads": 1}}
         )
-        vectors: dict[str, Vectors] = {}
-        for start in range(0, len(self.texts), _BATCH):
-            texts = self.texts[start : start + _BATCH]
-            if not built.exists():
-                collection.add([str(start + i) for i in range(len(texts))], self.embedder.embed(texts))
-            stored = collection.get([str(start + i) for i in range(len(texts))], include=["embeddings"])
-            rows = np.asarray(stored["embeddings"], dtype=np.float32)
-            vectors.update((self.texts[int(id)], row) for id, row in zip(stored["ids"], rows, strict=True))
-        built.touch()
-        return collection, vectors
+
+    def _checksum(self) -> bytes:
+        """Of the search graph's files, on whose damage Chroma may crash rather than raise."""
+        digest = hashlib.sha256()
+        # A small index has no saved graph, only scratch files that change at every opening.
+        saved = [marker.parent for marker in self._folder.glob("*/index_metadata.*")]
+        for path in sorted(path for folder in saved for path in folder.iterdir()):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest().encode()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            # Chroma's core reports some faults as a Rust panic, which is no Exception.
+            if isinstance(error, KeyboardInterrupt | SystemExit | WorkspaceError):
+                raise
+            self._close()
+            (self._folder / "built").unlink(missing_ok=True)
+            raise WorkspaceError(
+                f"Cannot use the index in {self._folder} ({cause_of(error)}). "
+                "Check the disk's free space; the same command builds it again."
+            ) from error

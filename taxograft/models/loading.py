@@ -1,26 +1,42 @@
 """From a model's spec, or a LangChain model, to a language model."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from langchain_core.language_models import BaseChatModel
 
 from taxograft.errors import InputError
 from taxograft.models.cached import cached
+from taxograft.models.pretrained import weights_identity
 from taxograft.models.protocol import LanguageModel
-from taxograft.models.served import DEFAULT_WINDOW, ServedModel
+from taxograft.models.served import ServedModel
+from taxograft.models.servers import connect
+from taxograft.models.spread import Cluster, spread
+
+if TYPE_CHECKING:
+    from taxograft.models.local import LocalModel
 
 ModelLike = str | BaseChatModel | LanguageModel
 
-_TIMEOUT_SECONDS = 300
 
+def language_model(
+    model: ModelLike, *, concurrency: int = 4, cluster: Cluster | None = None
+) -> LanguageModel:
+    """Replies are cached only for a spec, since nothing else is known to be the same model next time.
 
-def language_model(model: ModelLike, *, concurrency: int = 4) -> LanguageModel:
-    """Replies are cached only for a spec, since nothing else is known to be the same model next time."""
+    A `cluster` takes over the work of a model that would run in this process.
+    """
     if isinstance(model, str):
-        return cached(from_spec(model, concurrency=concurrency))
+        loaded = from_spec(model, concurrency=concurrency, cluster=cluster)
+        if isinstance(loaded, ServedModel):
+            return cached(loaded, f"{model} {loaded.server.address} {loaded.server.version}")
+        return cached(loaded, f"hf:{weights_identity(model.partition(':')[2])}")
     if isinstance(model, BaseChatModel):
-        return ServedModel(model, model_name(model), concurrency)
-    return model
+        served = ServedModel(model, model_name(model), concurrency)
+        if served.server.address:
+            served.check()
+        return served
+    return spread(model, cluster) if cluster else model
 
 
 def model_name(model: ModelLike) -> str:
@@ -32,34 +48,33 @@ def model_name(model: ModelLike) -> str:
     return model.name
 
 
-def from_spec(spec: str, *, concurrency: int = 4) -> LanguageModel:
+def runs_in_process(model: ModelLike) -> bool:
+    return model.startswith("hf:") if isinstance(model, str) else not isinstance(model, BaseChatModel)
+
+
+def parse_spec(spec: str) -> tuple[str, str]:
+    """The provider and the name."""
     provider, _, name = spec.partition(":")
-    if not name or "/" in provider:
+    if not name or not provider or "/" in provider:
         raise InputError(
             f'Cannot use the model "{spec}". Write hf:NAME_OR_FOLDER, ollama:NAME or provider:name.'
         )
+    return provider, name
+
+
+def from_spec(spec: str, *, concurrency: int = 4, cluster: Cluster | None = None) -> LanguageModel:
+    """A model that is known to be there, without the cache."""
+    provider, name = parse_spec(spec)
     if provider == "hf":
-        return _local_model(name)
-    return ServedModel(_chat_model(provider, name), spec, concurrency)
+        model = _local_model(name, weights_identity(name))
+        return spread(model, cluster, partial(type(model), name)) if cluster else model
+    served = ServedModel(connect(provider, name), spec, concurrency)
+    served.check()
+    return served
 
 
 @lru_cache(maxsize=2)
-def _local_model(source: str) -> LanguageModel:
+def _local_model(source: str, identity: str) -> "LocalModel":
     from taxograft.models.local import LocalModel
 
     return LocalModel(source)
-
-
-def _chat_model(provider: str, name: str) -> BaseChatModel:
-    if provider == "ollama":
-        from langchain_ollama import ChatOllama
-
-        return ChatOllama(
-            model=name, num_ctx=DEFAULT_WINDOW, reasoning=False, client_kwargs={"timeout": _TIMEOUT_SECONDS}
-        )
-    from langchain.chat_models import init_chat_model
-
-    try:
-        return init_chat_model(name, model_provider=provider)
-    except (ImportError, ValueError) as error:
-        raise InputError(f'Cannot use the model "{provider}:{name}": {str(error).splitlines()[0]}') from error

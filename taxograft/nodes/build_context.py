@@ -14,6 +14,9 @@ def build_context(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
     expansion = expansion_of(state, toolkit)
     settings = expansion.settings
     generator = generator_for(expansion.model, settings, expansion.seed.language)
+    if settings.validator == "judge":
+        expansion.checker.validator  # noqa: B018  A missing judge should fail before anything is generated.
+    expansion.pace.start_wave(expansion.model.usage)
     items = expansion.store.items(expansion.run_id, "pending", settings.wave_size)
     if any(item.id not in expansion.taxonomy for item in items):
         expansion.catch_up()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
-from taxograft.nodes.expansion import Expansion, expansion_of
+from taxograft.nodes.expansion import UNSETTLED, Expansion, expansion_of
 from taxograft.nodes.normalize import drop_if_taken
 from taxograft.nodes.progress import report
 from taxograft.nodes.state import ExpandState, Task
@@ -27,6 +27,7 @@ def commit(state: ExpandState, toolkit: Toolkit, stopping_rule: StoppingRule) ->
 
 
 def _record(expansion: Expansion, tasks: list[Task], stopping_rule: StoppingRule) -> None:
+    wave, expansion.wave = expansion.wave, UNSETTLED
     proposals = {
         task["concept"]: sorted(map(Proposal.from_json, task["candidates"]), key=lambda p: -p.score)
         for task in tasks
@@ -49,19 +50,24 @@ def _record(expansion: Expansion, tasks: list[Task], stopping_rule: StoppingRule
         expansion.note(finished[-1:], ())
         if not stop:
             frontier += _children_as_items(task, passed, after_seed=expansion.room is not None)
-    recorded = False
-    try:
-        recorded = expansion.store.commit_wave(
-            expansion.run_id, expansion.wave, finished, everything, frontier
-        )
-    finally:
-        if not recorded:
-            expansion.catch_up()
-    if recorded:
-        expansion.wave += 1
-        expansion.pending += len(frontier) - len(tasks)
-        passed_now = [proposal.to_json() for proposal in everything if proposal.passed]
-        report("progress", done=expansion.done, left=expansion.concepts_left, passed=passed_now)
+    if not expansion.store.commit_wave(expansion.run_id, wave, finished, everything, frontier):
+        expansion.catch_up()
+        return
+    expansion.pending += len(frontier) - len(tasks)
+    if expansion.pending <= expansion.settings.wave_size or not tasks:
+        # Another process may have put failed items back.
+        expansion.pending = expansion.store.count(expansion.run_id, "pending")
+    expansion.wave = wave + 1
+    expansion.pace.end_wave(len(tasks))
+    expansion.failed += len(tasks) - len(proposals)
+    passed_now = [proposal.to_json() for proposal in everything if proposal.passed]
+    report(
+        "progress",
+        done=expansion.done,
+        left=expansion.concepts_left,
+        passed=passed_now,
+        failed=expansion.failed,
+    )
 
 
 def _admit(expansion: Expansion, proposals: list[Proposal]) -> None:

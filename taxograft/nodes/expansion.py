@@ -1,11 +1,12 @@
 """A run's working memory, rebuilt from the workspace whenever a process lacks it."""
 
-import json
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from taxograft.models.protocol import LanguageModel
+from taxograft.nodes.pace import Pace
 from taxograft.nodes.progress import report_status
+from taxograft.nodes.sessions import in_session
 from taxograft.nodes.state import ExpandState
 from taxograft.nodes.toolkit import Toolkit
 from taxograft.settings import ExpandSettings
@@ -16,6 +17,9 @@ from taxograft.taxonomy.style import Style
 from taxograft.validators.choosing import Checker
 from taxograft.workspace.decisions import Rejections
 from taxograft.workspace.store import Item, Store
+
+UNSETTLED = -1
+"""The wave while memory differs from the workspace, so that whatever breaks off then causes a rebuild."""
 
 
 class Expansion:
@@ -28,17 +32,21 @@ class Expansion:
         self.settings = settings
         self.seed = self.store.snapshot(run.snapshot)
         self.seed_depth = self.seed.depth()
+        self.pace = Pace(settings)
         self.catch_up()
 
     def catch_up(self) -> None:
         """Take on what the workspace holds, which another process may have added to."""
-        self.wave = self.store.run(self.run_id).waves
+        self.wave = UNSETTLED
+        wave = self.store.run(self.run_id).waves
         self.taxonomy = self.seed.without()
         """The seed plus this run's passed proposals."""
         self.mean_scores: dict[str, float] = {}
         self.done = 0
         self.note(self.store.items(self.run_id, "done"), self.store.proposals(self.run_id, passed_only=True))
         self.pending = self.store.count(self.run_id, "pending")
+        self.failed = self.store.count(self.run_id, "failed")
+        self.wave = wave
 
     def note(self, finished: Iterable[Item], passed: Iterable[Proposal]) -> None:
         for item in finished:
@@ -83,13 +91,12 @@ class Expansion:
 
 
 def expansion_of(state: ExpandState, toolkit: Toolkit) -> Expansion:
-    settings = json.dumps(state["resolved"])
-    expansion = _remembered(toolkit, state["workspace"], state["run_id"], settings, state["session"])
+    def rebuild() -> Expansion:
+        return Expansion(
+            toolkit, state["workspace"], state["run_id"], ExpandSettings.parse(state["resolved"])
+        )
+
+    expansion = in_session(state["session"], toolkit, rebuild)
     if expansion.wave < state["wave"]:
         expansion.catch_up()
     return expansion
-
-
-@lru_cache(maxsize=4)
-def _remembered(toolkit: Toolkit, workspace: str, run_id: str, settings: str, session: str) -> Expansion:
-    return Expansion(toolkit, workspace, run_id, ExpandSettings.parse(json.loads(settings)))

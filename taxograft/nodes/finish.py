@@ -1,6 +1,7 @@
 """Gather a run's output from the workspace."""
 
 from taxograft.nodes.expansion import expansion_of
+from taxograft.nodes.sessions import end_session
 from taxograft.nodes.state import ExpandState, RunOutput
 from taxograft.nodes.toolkit import Toolkit
 from taxograft.workspace.decisions import with_decisions
@@ -10,6 +11,9 @@ from taxograft.workspace.store import Item
 def finish(state: ExpandState, toolkit: Toolkit) -> RunOutput:
     expansion = expansion_of(state, toolkit)
     store, run_id = expansion.store, expansion.run_id
+    if expansion.wave != store.run(run_id).waves:
+        expansion.catch_up()
+    end_session(state["session"])
 
     def about(item: Item) -> dict[str, str]:
         return {"concept_id": item.id, "concept": expansion.taxonomy.label(item.id)}

@@ -8,8 +8,9 @@ from typing import Any
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.models.embeddings import embedder_for
-from taxograft.models.loading import ModelLike, language_model, model_name
+from taxograft.models.loading import ModelLike, language_model, model_name, runs_in_process
 from taxograft.models.protocol import Embedder, LanguageModel
+from taxograft.models.spread import Cluster
 from taxograft.settings import DEFAULT_MODEL, ExpandSettings, RunSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language
@@ -71,6 +72,8 @@ class Toolkit:
             ):
                 if built_in is None:
                     self.access.check_model(settings.get(name))
+            if "ray" in settings:
+                raise InputError('The host does not allow "ray". Leave it out.')
             if "model" not in settings:
                 settings["model"] = next(iter(self.access.models), DEFAULT_MODEL)
         if "workspace" in settings:
@@ -99,7 +102,11 @@ class Toolkit:
         return taxonomy, Path(workspace)
 
     def language_model(self, settings: RunSettings) -> LanguageModel:
-        return language_model(self.model or settings.model, concurrency=settings.concurrency)
+        model = self.model or settings.model
+        if settings.ray and not runs_in_process(model):
+            raise InputError("--ray spreads an hf: model. For a server, raise --concurrency instead.")
+        cluster = Cluster(settings.ray, settings.ray_workers) if settings.ray else None
+        return language_model(model, concurrency=settings.concurrency, cluster=cluster)
 
     def embedder_for(self, settings: RunSettings, language: str | None) -> Embedder:
         return self.embedder or embedder_for(settings.embedder, language)
@@ -115,7 +122,9 @@ class Toolkit:
 
         def model() -> LanguageModel:
             judge = (self.judge or settings.judge_model) if settings.validator == "judge" else None
-            return language_model(judge or self.model or settings.model, concurrency=settings.concurrency)
+            if judge is None:
+                return self.language_model(settings)
+            return language_model(judge, concurrency=settings.concurrency)
 
         embedder = self.embedder_for(settings, taxonomy.language)
         return Checker(taxonomy, settings, model, embedder, scope, report)

@@ -1,6 +1,9 @@
 """The workspace's SQLite file: its version, its transactions and its faults."""
 
+import errno
+import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
@@ -13,6 +16,36 @@ FILE_NAME = "workspace.sqlite"
 _BUSY_SECONDS = 60
 
 
+def is_damage(error: sqlite3.Error) -> bool:
+    """As opposed to a file that is busy, full or read-only. SQLITE_ERROR is a missing table or column."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the faults of a workspace's file into one line."""
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            raise _damaged(path, error) from error
+        busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        remedy = "Close the program that holds it" if busy else "Check the disk's free space and permissions"
+        raise WorkspaceError(
+            f"Cannot use {path}: {error}. {remedy}; finished work is kept, and the same command goes on."
+        ) from error
+
+
+def _damaged(path: Path, cause: object) -> WorkspaceError:
+    return WorkspaceError(
+        f"{path} is damaged ({' '.join(str(cause).split())[:80]}) and was left as it is. "
+        "Restore it, or name another with --workspace."
+    )
+
+
 class Database:
     """Connects for each transaction, so that any thread or process may use it."""
 
@@ -22,7 +55,7 @@ class Database:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(
+            raise (WorkspaceError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError)(
                 f"Cannot make the workspace {self.folder}: {error.strerror}. Name another with --workspace."
             ) from None
         with self.reading() as db:
@@ -32,21 +65,23 @@ class Database:
         if version == 0:
             self._create()
 
+    def check(self) -> None:
+        """Read every page, so that nothing is added to a file that is damaged elsewhere."""
+        with self.reading() as db:
+            verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+        if verdict != "ok":
+            raise _damaged(self.path, verdict.removeprefix("*** in database main ***"))
+
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+            with (
+                explained(self.path),
+                closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)) as db,
+            ):
                 yield db
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.OperationalError as error:
-            raise WorkspaceError(
-                f"Cannot use {self.path}: {error}. Finished work is kept; mend that and run again."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise WorkspaceError(
-                f"{self.path} is damaged ({error}) and was left as it is. Restore it, or use --workspace."
-            ) from error
+        except (json.JSONDecodeError, zlib.error) as error:
+            raise _damaged(self.path, error) from error
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -59,6 +94,8 @@ class Database:
         schema = files("taxograft.workspace").joinpath("schema.sql").read_text(encoding="utf-8")
         with self.writing() as db:
             if db.execute("PRAGMA user_version").fetchone()[0] == 0:
+                if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    raise _damaged(self.path, "it holds another program's tables")
                 for statement in schema.split(";\n"):
                     db.execute(statement)
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

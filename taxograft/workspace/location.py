@@ -6,6 +6,7 @@ from pathlib import Path
 
 from taxograft.errors import InputError
 from taxograft.folders import cache_folder
+from taxograft.workspace.database import FILE_NAME
 from taxograft.workspace.store import Store
 
 
@@ -15,17 +16,28 @@ def local_workspace(source: Path, named: Path | None = None) -> Path:
         if not _claim(named, source):
             raise InputError(f"The workspace {named} belongs to another file. Name another with --workspace.")
         return named
-    plain = Path(f"{source.resolve().name}.taxograft")
-    distinct = Path(f"{source.resolve().name}.{_digest(str(source.resolve()))[:6]}.taxograft")
+    plain, distinct = _default_names(source)
     if distinct.exists() or not _claim(plain, source):
         _claim(distinct, source)
         return distinct
     return plain
 
 
+def existing_workspace(source: Path, named: Path | None = None) -> Path | None:
+    """Where `local_workspace` would find earlier runs, without making anything."""
+    folders = reversed(_default_names(source)) if named is None else [named]
+    return next((folder for folder in folders if (folder / FILE_NAME).is_file()), None)
+
+
 def cached_workspace(source: Path | str) -> Path:
     """The workspace of Python, tools and Studio when none is named: one per file, or per fingerprint."""
     return cache_folder("workspaces") / _digest(str(source.resolve()) if isinstance(source, Path) else source)
+
+
+def _default_names(source: Path) -> tuple[Path, Path]:
+    """The plain one, and that for when another file of the same name has it."""
+    file = source.resolve()
+    return Path(f"{file.name}.taxograft"), Path(f"{file.name}.{_digest(str(file))[:6]}.taxograft")
 
 
 def _claim(folder: Path, source: Path) -> bool:
@@ -35,6 +47,7 @@ def _claim(folder: Path, source: Path) -> bool:
     owner = store.recall("source")
     if owner is not None and (other := folder.resolve() / owner).exists():
         return other.resolve() == source.resolve()
+    store.check()
     store.remember("source", os.path.relpath(source.resolve(), folder.resolve()))
     return True
 

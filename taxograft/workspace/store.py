@@ -13,6 +13,9 @@ from taxograft.workspace.database import Database
 
 Status = Literal["pending", "done", "failed"]
 
+# Put before a retried item's position, so that the other items keep the waves of an unbroken run.
+_LAST = "\x7f"
+
 
 @dataclass
 class Item:
@@ -37,6 +40,13 @@ class Run:
     waves: int
 
 
+def run_id_of(kind: str, settings: dict[str, Any], snapshot: str | None, items: Sequence[Item]) -> str:
+    digest = hashlib.sha256(json.dumps([kind, settings, snapshot], sort_keys=True).encode())
+    for item in items:
+        digest.update(json.dumps([item.id, item.payload]).encode())
+    return digest.hexdigest()[:16]
+
+
 class Store(Database):
     def open_run(
         self,
@@ -47,14 +57,14 @@ class Store(Database):
     ) -> Run:
         """Start the run that these inputs define, or go on with it and retry its failed items."""
         snapshot = None if taxonomy is None else taxonomy.fingerprint()
-        digest = hashlib.sha256(json.dumps([kind, settings, snapshot], sort_keys=True).encode())
-        for item in items:
-            digest.update(json.dumps([item.id, item.payload]).encode())
-        run_id = digest.hexdigest()[:16]
+        run_id = run_id_of(kind, settings, snapshot, items)
+        self.check()
         with self.writing() as db:
             if db.execute("SELECT 1 FROM runs WHERE id = ?", (run_id,)).fetchone():
                 db.execute(
-                    "UPDATE items SET status = 'pending' WHERE run_id = ? AND status = 'failed'", (run_id,)
+                    "UPDATE items SET status = 'pending', position = ? || position "
+                    "WHERE run_id = ? AND status = 'failed'",
+                    (_LAST, run_id),
                 )
             else:
                 if taxonomy is not None:
@@ -85,8 +95,11 @@ class Store(Database):
                 "SELECT id, position, payload, result FROM items WHERE run_id = ? AND status = ? "
                 "ORDER BY position LIMIT ?",
                 (run_id, status, limit),
-            ).fetchall()
-        return [Item(id, at, json.loads(data), status, json.loads(out or "{}")) for id, at, data, out in rows]
+            )
+            return [
+                Item(id, position.lstrip(_LAST), json.loads(payload), status, json.loads(result or "{}"))
+                for id, position, payload, result in rows
+            ]
 
     def count(self, run_id: str, status: Status) -> int:
         with self.reading() as db:
@@ -107,8 +120,9 @@ class Store(Database):
             if not db.execute(claim, (run_id, wave)).rowcount:
                 return False
             db.executemany(
-                "UPDATE items SET status = ?, result = ? WHERE run_id = ? AND id = ?",
-                ((item.status, json.dumps(item.result), run_id, item.id) for item in finished),
+                "UPDATE items SET status = ?, result = ?, position = ltrim(position, ?) "
+                "WHERE run_id = ? AND id = ?",
+                ((item.status, json.dumps(item.result), _LAST, run_id, item.id) for item in finished),
             )
             # Where a name comes twice under one parent, the passed one is the one to keep.
             db.executemany(
@@ -131,7 +145,7 @@ class Store(Database):
         """A value kept with `remember`, or None."""
         with self.reading() as db:
             row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else None
+            return json.loads(row[0]) if row else None
 
     def remember(self, name: str, value: Any) -> None:
         with self.writing() as db:
@@ -141,7 +155,7 @@ class Store(Database):
         with self.reading() as db:
             query = f"SELECT id, kind, settings, snapshot, started, waves FROM runs {clause}"
             rows = db.execute(query, values).fetchall()
-        return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
+            return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
 
 
 def _insert_items(db: sqlite3.Connection, run_id: str, items: Iterable[Item]) -> None:

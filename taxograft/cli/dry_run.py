@@ -1,0 +1,28 @@
+"""`taxograft expand --dry-run`."""
+
+from pathlib import Path
+
+from taxograft.api.estimating import estimate
+from taxograft.cli.progress import duration
+from taxograft.settings import ExpandSettings
+from taxograft.taxonomy import Taxonomy
+
+_ASSUMED_SECONDS = 2.0
+
+
+def show_estimate(taxonomy: Taxonomy, settings: ExpandSettings, workspace: Path | None) -> None:
+    found = estimate(taxonomy, settings, workspace)
+    calls = found.fewest_calls, found.most_calls
+    seconds = found.seconds_each or _ASSUMED_SECONDS
+    judged = ", and one to the judge for each new name" if settings.validator == "judge" else ""
+    print(f"Concepts to expand: {found.concepts:,}")
+    print(f"Calls to {settings.model}: {_span(*(f'{count:,}' for count in calls))}{judged}")
+    print(f"Time: {_span(*(duration(count * seconds) for count in calls))}, after loading and any training")
+    if found.seconds_each:
+        print(f"That is at {seconds:.2g} s a concept, as in the last such run here.")
+    else:
+        print(f"That assumes {seconds:.2g} s a concept. A short run, as with --max-new 20, measures it.")
+
+
+def _span(least: str, most: str) -> str:
+    return least if least == most else f"{least} to {most}"

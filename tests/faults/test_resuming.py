@@ -1,0 +1,152 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import taxograft
+from taxograft.graph import Access, build_expansion_graph
+from taxograft.workspace.store import Store
+from tests.faults.scenes import SEED, SHOP, names_under, recorded, shop_file
+from tests.scripted import WordEmbedder, concept_in, proposing
+
+SETTINGS = {"validator": "none", "language": "en", "wave_size": 2, "concurrency": 1}
+
+
+def interrupting_at(concept):
+    def answer(label):
+        if label == concept:
+            raise KeyboardInterrupt
+        return names_under(label)
+
+    return proposing(answer)
+
+
+class InterruptedEmbedder(WordEmbedder):
+    def embed(self, texts):
+        if names_under("Dogs")[0].lower() in texts:
+            raise KeyboardInterrupt
+        return super().embed(texts)
+
+
+def stop_while_validating():
+    settings = SETTINGS | {"validator": "semantic-v1", "threshold": 0, "depth": 1, "workspace": "w"}
+    with pytest.raises(KeyboardInterrupt):
+        taxograft.expand(SHOP, model=proposing(names_under), embedder=InterruptedEmbedder(), **settings)
+    return settings | {"embedder": WordEmbedder()}
+
+
+def test_the_checkpoint_keeps_the_steps_of_an_unfinished_wave():
+    settings, model = stop_while_validating(), proposing(names_under)
+    result = taxograft.expand(SHOP, model=model, **settings)
+    assert [concept_in(prompt) for prompt in model.prompts] == SEED[4:]
+    assert result == taxograft.expand(SHOP, model=model, **settings | {"workspace": "unbroken"})
+    assert not list(Path("w").rglob("running/*.sqlite*"))
+
+
+@pytest.mark.parametrize("damage", ["file", "row"])
+def test_a_damaged_checkpoint_costs_only_its_wave(damage):
+    settings, model = stop_while_validating(), proposing(names_under)
+    (path,) = Path("w/running").glob("*.sqlite")
+    if damage == "file":
+        path.write_bytes(b"rubbish" * 1000)
+    else:
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("UPDATE checkpoints SET checkpoint = x'c1c1'")
+    assert not taxograft.expand(SHOP, model=model, **settings).failures
+    assert [concept_in(prompt) for prompt in model.prompts] == SEED[2:]
+
+
+def test_the_checkpoint_does_not_grow_with_the_run():
+    sizes = []
+
+    def measure(event):
+        if event["event"] == "progress":
+            with closing(sqlite3.connect(next(Path("w/running").glob("*.sqlite")))) as db:
+                sizes.append(db.execute("SELECT sum(length(checkpoint)) FROM checkpoints").fetchone()[0])
+
+    wide = [f"Shop > Shelf {number}" for number in range(60)]
+    model = proposing(names_under)
+    taxograft.expand(wide, model=model, workspace="w", depth=1, listener=measure, **SETTINGS)
+    assert len(sizes) > 30
+    assert max(sizes) < 1.5 * sizes[2]
+
+
+def test_ctrl_c_writes_the_finished_waves_but_never_into_the_input():
+    file = shop_file()
+    for out in (file, "out.txt"):
+        with pytest.raises(KeyboardInterrupt):
+            taxograft.expand(file, out=out, model=interrupting_at("Kites"), **SETTINGS)
+    assert Path(file).read_text() == SHOP
+    written = Path("out.txt").read_text()
+    assert names_under("Dogs")[0] in written
+    assert names_under("Tools")[0] not in written
+
+
+def test_ctrl_c_before_the_first_wave_leaves_an_older_output():
+    Path("out.txt").write_text("older")
+    with pytest.raises(KeyboardInterrupt):
+        taxograft.expand(shop_file(), out="out.txt", model=interrupting_at("Shop"), **SETTINGS)
+    assert Path("out.txt").read_text() == "older"
+
+
+def test_retrying_a_failed_item_does_not_shift_the_other_waves():
+    def expand(workspace, stop_at=None):
+        def answer(label):
+            if label == stop_at:
+                raise KeyboardInterrupt
+            return ["%%%"] if label == "Pets" else names_under(label)
+
+        taxograft.expand(SHOP, model=proposing(answer), workspace=workspace, **SETTINGS)
+        return recorded(workspace)
+
+    with pytest.raises(KeyboardInterrupt):
+        expand("broken", stop_at="Dogs")
+    assert [item.id for item in Store("broken").items(Store("broken").runs()[0].id, "failed")]
+    assert expand("broken") == expand("unbroken")
+
+
+def test_changes_start_a_new_run_that_says_so_and_reuses_the_replies(server, expand):
+    assert "new run" not in expand().err
+    server.asked = []
+    assert "Going on" in expand("--concurrency", "2").err
+    assert "this is a new run" in expand("--max-drop", "0.3").err
+    assert server.asked == []
+    shop_file(f"{SHOP}Shop > Tools > Saws\n")
+    assert "this is a new run" in expand().err
+    assert {"Saws", "Tools"} <= set(server.asked)
+    assert "Dogs" not in server.asked
+
+
+def test_bare_graphs_that_share_a_run_record_each_wave_once():
+    inputs = {"taxonomy": SHOP, "settings": SETTINGS | {"workspace": "shared"}}
+    graphs = [build_expansion_graph(proposing(names_under)).stream(inputs) for _ in range(2)]
+    outputs = [None, None]
+    while None in outputs:
+        for number, steps in enumerate(graphs):
+            outputs[number] = outputs[number] or next(steps).get("finish")
+    alone = taxograft.expand(SHOP, model=proposing(names_under), workspace="alone", **SETTINGS)
+    assert outputs[0] == outputs[1]
+    assert recorded("shared")[0] == alone.proposals
+
+
+def test_a_guest_cannot_name_a_ray_cluster():
+    graph = build_expansion_graph(proposing(names_under), access=Access())
+    with pytest.raises(ValueError, match='does not allow "ray"'):
+        graph.invoke({"taxonomy": SHOP, "settings": {"ray": "127.0.0.1:1"}})
+
+
+def test_dry_run_asks_nothing_and_writes_nothing(server, expand):
+    outcome = expand("--dry-run", "--depth", "3", "-k", "2")
+    assert outcome.code == 0
+    assert "Calls to ollama:tiny: 7 to 49" in outcome.out
+    assert "That assumes" in outcome.out
+    assert (server.asked, [path.name for path in Path().iterdir()]) == ([], ["shop.txt"])
+
+
+def test_dry_run_counts_what_is_left_at_the_measured_pace(server, expand):
+    server.faults["Dogs"] = [{"text": "%%%"}]
+    expand()
+    shown = expand("--dry-run").out
+    assert "Calls to ollama:tiny: 1\n" in shown
+    assert "as in the last such run" in shown

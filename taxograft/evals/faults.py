@@ -95,7 +95,7 @@ def _bare_synonym(text: str) -> str:
     note = _SCOPE_NOTE.search(text)
     if note is None:
         return text
-    return text[: note.start()] if note[1] == "exact" else ""
+    return _bare_synonym(text[: note.start()]) if note[1] == "exact" else ""
 
 
 def _accessories(mask: Mask) -> Iterator[Candidate]:

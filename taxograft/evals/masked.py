@@ -16,11 +16,12 @@ from taxograft.evals.metrics import (
     ranking_of,
     spreads,
 )
-from taxograft.evals.rounds import SEEDS, Design, Round, distinct_seeds
+from taxograft.evals.rounds import SEEDS, Design, Round, rounds_of
 from taxograft.evals.sweep import best_threshold, sweep
 from taxograft.evals.system import System, TaxonomyLike
 from taxograft.models.protocol import Embedder
 from taxograft.taxonomy import Taxonomy
+from taxograft.validators.judge import UNREADABLE
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class SeedScore(Recovery):
     """Recall before validation: of every candidate, passed or dropped, however many there were."""
     candidates: int
     passed: int
+    unreadable: int
+    """Candidates that were dropped because the judge's verdict could not be read."""
     failures: int
     """Concepts that the model failed on. Their hidden children count as missed."""
     seconds_per_concept: float
@@ -70,9 +73,7 @@ def masked(
     design = Design(hide, hidden_parents or sample is not None, sample)
     full = system.read(taxonomy)
     soft = SoftMatch.of(soft_embedder, soft_threshold, full.language)
-    rounds = [Round.draw(full, seed, design, system) for seed in distinct_seeds(seeds, system)]
-    if not all(round.hidden for round in rounds):
-        raise InputError("A seed hides nothing under the chosen concepts. Choose more of them.")
+    rounds = rounds_of(full, seeds, design, system)
     if sweep_threshold:
         system = system.but(threshold=_swept_threshold(full, rounds, design, system, soft))
     scores = [score_round(round, system, Gold(full, round.hidden, soft)) for round in rounds]
@@ -100,6 +101,7 @@ def score_round(round: Round, system: System, gold: Gold) -> SeedScore:
         candidate_recall=(len(found) + len(dropped)) / len(round.hidden),
         candidates=len(result.proposals),
         passed=len(result.passed),
+        unreadable=sum(proposal.reason.startswith(UNREADABLE) for proposal in result.proposals),
         failures=len(result.failures),
         seconds_per_concept=seconds / len(round.parents),
         found=full.labels(found),

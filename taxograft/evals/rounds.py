@@ -60,6 +60,13 @@ class Round:
         return self.confine(system).expand(self.mask.visible)
 
 
+def rounds_of(taxonomy: Taxonomy, seeds: Sequence[int], design: Design, system: System) -> list[Round]:
+    rounds = [Round.draw(taxonomy, seed, design, system) for seed in distinct_seeds(seeds, system)]
+    if not all(round.hidden for round in rounds):
+        raise InputError("A seed hides nothing under the chosen concepts. Choose more of them.")
+    return rounds
+
+
 def mask_of(taxonomy: Taxonomy, seed: int, hide: str = "leaves") -> Mask:
     mask = _MASKS[hide](taxonomy, seed)
     if not mask.hidden:

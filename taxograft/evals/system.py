@@ -1,6 +1,6 @@
 """What an eval measures: the expansion graph, with the caller's models and settings."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,6 +48,7 @@ class System:
         return ExpandSettings.parse(self.toolkit.admit(self.given))
 
     def but(self, **settings: Any) -> "System":
+        ExpandSettings.parse(self.given | settings)
         return replace(self, given=self.given | settings)
 
     def read(self, taxonomy: TaxonomyLike) -> Taxonomy:
@@ -76,7 +77,7 @@ class System:
         if self.listener:
             self.listener({"event": "status", "message": message})
 
-    def described(self) -> dict[str, Any]:
+    def described(self, omit: Set[str] = frozenset()) -> dict[str, Any]:
         """The settings that a report names."""
         names = {"preset", "model", "generator", "context", "validator", "threshold", "k", "judge_model"}
-        return self.settings.model_dump(include=names)
+        return self.settings.model_dump(include=names - omit)

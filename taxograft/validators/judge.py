@@ -11,6 +11,7 @@ from taxograft.prompts.judging import judge_prompt
 from taxograft.taxonomy import Taxonomy
 from taxograft.validators.protocol import Assessment, Candidate
 
+UNREADABLE = "unreadable verdict"
 _REPLY_TOKENS = 160
 
 
@@ -45,7 +46,7 @@ def _assessment(reply: Reply) -> Assessment:
     try:
         verdict = _Verdict.model_validate_json(found.group() if found else "")
     except ValidationError:
-        return Assessment(0.0, objection=f"unreadable verdict: {' '.join(reply.text.split())[:120]}")
+        return Assessment(0.0, objection=f"{UNREADABLE}: {' '.join(reply.text.split())[:120]}")
     if verdict.accept and verdict.is_type_of_parent and not verdict.is_redundant:
         return Assessment(verdict.confidence)
     kind = "judged redundant" if verdict.is_redundant else "judged no child"

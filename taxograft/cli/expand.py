@@ -1,11 +1,11 @@
 """`taxograft expand`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from taxograft.cli.extract import report_failures
 from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
 from taxograft.cli.review import Workspace
 from taxograft.cli.run_options import (
@@ -25,8 +25,6 @@ from taxograft.cli.run_options import (
 
 if TYPE_CHECKING:
     from taxograft.api.running import Result
-
-_FAILURES_SHOWN = 5
 
 
 def _option(name: str, metavar: str, text: str) -> Any:
@@ -130,8 +128,7 @@ def expand(
         record_output(store, out)
         _show(result)
         print(*notes, f"Wrote {out}. To accept or reject each addition: taxograft review {file}", sep="\n")
-    if result.failures:
-        raise typer.Exit(1)
+    report_failures(result.failures, "concept")
 
 
 def _show(result: "Result") -> None:
@@ -142,7 +139,3 @@ def _show(result: "Result") -> None:
     print(f"Passed: {len(result.passed):,}")
     print(f"Dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
     print(f"Branches stopped: {tally(stop['reason'] for stop in result.stops)}")
-    if result.failures:
-        print(f"Failed: {len(result.failures):,}. The same command tries them again.", file=sys.stderr)
-        for failure in result.failures[:_FAILURES_SHOWN]:
-            print(f"  {failure['concept']}: {failure['error']}", file=sys.stderr)

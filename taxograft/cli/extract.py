@@ -8,7 +8,7 @@ import typer
 
 from taxograft.cli.file_options import Columns, Language, parse_columns
 from taxograft.cli.review import Workspace
-from taxograft.cli.run_options import Concurrency, Embedder, Model, Preset, WaveSize
+from taxograft.cli.run_options import Concurrency, Embedder, Model, Preset, Ray, RayWorkers, WaveSize
 from taxograft.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,6 +68,8 @@ def extract(
     workspace: Workspace = None,
     concurrency: Concurrency = None,
     wave_size: WaveSize = None,
+    ray: Ray = None,
+    ray_workers: RayWorkers = None,
 ) -> None:
     """Find the links that documents state, each with its quote."""
     from taxograft.cli.outputs import default_output, record_output
@@ -88,6 +90,8 @@ def extract(
             "columns": parse_columns(column),
             "concurrency": concurrency,
             "wave_size": wave_size,
+            "ray": ray,
+            "ray_workers": ray_workers,
         }
     )
     for path in (*documents, into, examples):

@@ -10,7 +10,7 @@ import typer
 from taxograft.cli.extract import report_failures
 from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
 from taxograft.cli.review import Workspace
-from taxograft.cli.run_options import Concurrency, Embedder, Model
+from taxograft.cli.run_options import Concurrency, Embedder, Model, Ray, RayWorkers
 from taxograft.errors import InputError
 
 
@@ -31,6 +31,8 @@ def place(
     id_range: IdRange = None,
     workspace: Workspace = None,
     concurrency: Concurrency = None,
+    ray: Ray = None,
+    ray_workers: RayWorkers = None,
 ) -> None:
     """Propose a parent for each term, or say that it exists already or fits nowhere."""
     from taxograft import formats
@@ -55,6 +57,8 @@ def place(
         "embedder": embedder,
         "language": language,
         "concurrency": concurrency,
+        "ray": ray,
+        "ray_workers": ray_workers,
     }
     with writing_on_interrupt(output, file):
         with showing_progress("Placing", "term") as listener:

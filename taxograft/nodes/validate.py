@@ -6,6 +6,7 @@ from taxograft.models.cached import never_failing_from_cache
 from taxograft.nodes.expansion import expansion_of
 from taxograft.nodes.state import ExpandState, Task
 from taxograft.nodes.toolkit import Toolkit
+from taxograft.validators.judge import UNREADABLE
 from taxograft.validators.protocol import Assessment, Candidate
 
 
@@ -42,6 +43,6 @@ def _judged(task: Task, assessments: dict[tuple[str, str], Assessment], threshol
                 "nearest": assessment.nearest,
             }
         candidates.append(candidate)
-    if reasons and all(reason.startswith("unreadable verdict") for reason in reasons):
+    if reasons and all(reason.startswith(UNREADABLE) for reason in reasons):
         error = error or reasons[0]
     return task | {"candidates": candidates, "error": error}

@@ -4,6 +4,7 @@
 It is a process of its own because forking one that has threads, as pytest's does, can deadlock.
 """
 
+import gc
 import json
 import os
 import random
@@ -13,16 +14,16 @@ import sqlite3
 import sys
 import time
 import traceback
+from contextlib import redirect_stdout
 from pathlib import Path
 
-import taxograft.api.expanding  # noqa: F401  Imported once, before the forks.
 from taxograft.models import loading
 from taxograft.models.served import ServedModel
 from tests.faults.scenes import exit_code, names_under, recorded, shop_file
 from tests.scripted import proposing
 
-TAXONOMY = "".join(f"Shop > Aisle {a} > Shelf {a}{b}\n" for a in "BCDFGH" for b in "xyz")
-COMMAND = "expand shop.txt -o out.txt --model ollama:any --validator none --language en --wave-size 3"
+TAXONOMY = "".join(f"Shop > Aisle {a} > Shelf {a}{b}\n" for a in "BDG" for b in "xy")
+COMMAND = "expand shop.txt -o out.txt --model ollama:any --validator none --language en --wave-size 4"
 
 
 def answer(label):
@@ -92,7 +93,7 @@ def kills():
         enter(f"killed-{len(runs)}")
         codes = []
         while not codes or codes[-1] == -signal.SIGKILL:
-            statement, delay = chance.randint(1, 400), chance.choice([0, chance.uniform(0.001, 0.02)])
+            statement, delay = chance.randint(1, 220), chance.choice([0, chance.uniform(0.001, 0.02)])
 
             def kill(delay=delay):
                 if delay:
@@ -113,7 +114,7 @@ def full_disks():
     """No file may grow beyond a limit, which rises until the run ends."""
     enter("full")
     attempts = []
-    for kilobytes in [0, *(int(4 * 1.25**step) for step in range(40))]:
+    for kilobytes in [0, *(int(4 * 1.4**step) for step in range(40))]:
         limit = (kilobytes * 1024, resource.RLIM_INFINITY)
         code, messages = wait(*start(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)))  # noqa: B023
         attempts.append({"code": code, "messages": messages})
@@ -155,6 +156,9 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     use(answer)
     enter("unbroken")
-    assert wait(*start())[0] == 0
+    # In this process, which loads all that the command imports on the way.
+    with redirect_stdout(sys.stderr):
+        assert exit_code(*COMMAND.split()) == 0
+    gc.freeze()
     unbroken = {"result": result(), "asked": len(Path("asked").read_text().splitlines())}
     print(json.dumps({"unbroken": unbroken} | {name: globals()[name]() for name in sys.argv[1:]}))

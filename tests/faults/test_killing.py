@@ -32,7 +32,7 @@ def test_fifty_kills_lose_and_duplicate_nothing(seen):
 
 def test_a_kill_costs_at_most_one_wave_of_replies(seen):
     for run in seen["kills"]:
-        assert run["asked"] <= seen["unbroken"]["asked"] + 3 * run["kills"]
+        assert run["asked"] <= seen["unbroken"]["asked"] + 4 * run["kills"]
 
 
 def test_a_full_disk_is_one_line_and_loses_nothing(seen):

@@ -1,12 +1,15 @@
 """Retrieve demonstrations, build the prompts, and get the model's replies for the whole wave at once."""
 
 from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from taxograft.formats.challenge import Record
+from taxograft.models.cached import never_failing_from_cache
 from taxograft.models.protocol import ChatPrompt, LanguageModel
 from taxograft.nodes.extraction.extraction import Extraction
+from taxograft.nodes.extraction.parsing import parsed
 from taxograft.nodes.extraction.state import ExtractState, Task
 from taxograft.nodes.progress import report_status
 from taxograft.nodes.toolkit import Toolkit
@@ -68,11 +71,20 @@ def build_prompt(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
 
 def generate(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
     extraction = Extraction.of(state, toolkit)
+    tasks = never_failing_from_cache(
+        partial(_answered, extraction),
+        state["tasks"],
+        lambda task: parsed(task, extraction.as_paper)["error"],
+    )
+    return {"tasks": tasks}
+
+
+def _answered(extraction: Extraction, asking: list[Task]) -> list[Task]:
     prompts = [
         ChatPrompt(
             data["user"], data["system"], tuple((question, answer) for question, answer in data["examples"])
         )
-        for task in state["tasks"]
+        for task in asking
         for data in task["prompts"]
     ]
     if prompts:
@@ -81,11 +93,11 @@ def generate(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
         extraction.model.chat(prompts, max_tokens=REPLY_TOKENS[_form(extraction)]) if prompts else []
     )
     tasks = []
-    for task in state["tasks"]:
+    for task in asking:
         own = list(islice(replies, len(task["prompts"])))
         error = task.get("error") or next((reply.error for reply in own if reply.error), "")
         tasks.append(task | {"prompts": [], "replies": [(r.text, r.complete) for r in own], "error": error})
-    return {"tasks": tasks}
+    return tasks
 
 
 def _form(extraction: Extraction) -> str:

@@ -18,7 +18,7 @@ _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
 def parse(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
     as_paper = Extraction.of(state, toolkit).as_paper
-    return {"tasks": [_parsed(task, as_paper) for task in state["tasks"]]}
+    return {"tasks": [parsed(task, as_paper) for task in state["tasks"]]}
 
 
 def parse_json(reply: str) -> list[Edge] | None:
@@ -61,7 +61,7 @@ def _edges(values: list[Any]) -> list[Edge]:
     ]
 
 
-def _parsed(task: Task, as_paper: bool) -> Task:
+def parsed(task: Task, as_paper: bool) -> Task:
     triples, error = list(task["triples"]), task["error"]
     for text, complete in task["replies"]:
         edges = parse_json(text) if as_paper else parse_lines(text, complete=complete)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.special import log_softmax, softmax
 
+from taxograft.models.cached import never_failing_from_cache
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
 from taxograft.nodes.placement.choice import Numbers, Question, fit_choice
@@ -59,7 +60,11 @@ class Placer:
             rows = self.model_features(model, found, shortlists)
             verdicts = [(features @ self._weights["model"], True, "") for features in rows]
         else:
-            verdicts = self._ask(model, terms, shortlists)
+            verdicts = never_failing_from_cache(
+                lambda rows: self._ask(model, [terms[i] for i in rows], [shortlists[i] for i in rows]),
+                range(len(terms)),
+                lambda verdict: verdict[2],
+            )
         rankings = []
         for candidates, shortlist, (logits, fits, error) in zip(found, shortlists, verdicts, strict=True):
             parents = sorted(zip(shortlist, softmax(logits).tolist(), strict=True), key=lambda p: -p[1])

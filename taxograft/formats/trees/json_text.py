@@ -32,6 +32,10 @@ class JsonText(DataText):
             return json.loads(self.text, strict=False, object_pairs_hook=_without_repeats)
         except json.JSONDecodeError as error:
             cause = f"this is not valid JSON: {error.msg.removesuffix(' at')} (column {error.colno})."
+            if self.text[: error.pos].rstrip().endswith(",") and self.text.startswith(("]", "}"), error.pos):
+                cause += " Remove the comma after the last item."
+            elif self.text.startswith(("/", "#", "`"), error.pos):
+                cause += " Remove comments and code fences."
             raise BadFileError(cause, self.file.line_at(error.pos)) from None
         except RecursionError:
             raise BadFileError(TOO_DEEP) from None

@@ -11,6 +11,7 @@ from taxograft.graph import build_expansion_graph
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import Embedder
 from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.workspace.decision_log import DecisionLog
 from taxograft.workspace.decisions import standing_additions
 from taxograft.workspace.location import cached_workspace
 from taxograft.workspace.store import Store
@@ -60,5 +61,12 @@ def write_expanded(
     source: formats.Source, store: Store, run_id: str, out: Path, id_range: str | None = None
 ) -> list[str]:
     """Write the source plus what the run has passed so far. Returns notes for the user."""
-    additions = standing_additions(store, source.taxonomy, store.proposals(run_id), source.label_is_identity)
+    if DecisionLog(store).current():
+        proposals = store.proposals(run_id)
+        additions = standing_additions(store, source.taxonomy, proposals, source.label_is_identity)
+    else:
+        # The same, without the review's view of every proposal, which for a large run takes gigabytes.
+        proposals = sorted(store.proposals(run_id, passed_only=True), key=lambda proposal: proposal.level)
+        additions = [proposal.addition() for proposal in proposals]
+    del proposals
     return formats.write(source, additions, out, id_range=id_range)

@@ -4,8 +4,8 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
@@ -15,6 +15,9 @@ Status = Literal["pending", "done", "failed"]
 
 # Put before a retried item's position, so that the other items keep the waves of an unbroken run.
 _LAST = "\x7f"
+_DEFAULTS = {entry.name: entry.default for entry in fields(Proposal)}
+_REPEATING = ("parent_id", "verdict", "reason", "model", "run_id")
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @dataclass
@@ -129,7 +132,7 @@ class Store(Database):
                 "INSERT INTO proposals (run_id, id, verdict, proposal) VALUES (?, ?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET verdict = excluded.verdict, proposal = excluded.proposal "
                 "WHERE verdict = 'dropped' AND excluded.verdict = 'passed'",
-                ((run_id, p.id, p.verdict, json.dumps(p.to_json() | {"run_id": run_id})) for p in proposals),
+                ((run_id, p.id, p.verdict, _packed(p, run_id)) for p in proposals),
             )
             _insert_items(db, run_id, new_items)
         return True
@@ -139,7 +142,7 @@ class Store(Database):
         conditions = ["run_id = :run" if run_id else "1", "verdict = 'passed'" if passed_only else "1"]
         with self.reading() as db:
             query = f"SELECT proposal FROM proposals WHERE {' AND '.join(conditions)} ORDER BY number"
-            return [Proposal.from_json(json.loads(text)) for (text,) in db.execute(query, {"run": run_id})]
+            return list(_unpacked(db.execute(query, {"run": run_id})))
 
     def recall(self, name: str) -> Any:
         """A value kept with `remember`, or None."""
@@ -156,6 +159,27 @@ class Store(Database):
             query = f"SELECT id, kind, settings, snapshot, started, waves FROM runs {clause}"
             rows = db.execute(query, values).fetchall()
             return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
+
+
+def _packed(proposal: Proposal, run_id: str) -> str:
+    """Without the fields that have their default, since proposals are most of a workspace."""
+    values = {name: value for name, usual in _DEFAULTS.items() if (value := getattr(proposal, name)) != usual}
+    return _compact_json(values | {"run_id": run_id})
+
+
+def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Proposal]:
+    """What proposals have in common is held once, which halves their memory."""
+    share: Callable[[str, str], str] = {}.setdefault
+    path: list[str] = []
+    for (text,) in rows:
+        proposal = Proposal.from_json(json.loads(text))
+        for name in _REPEATING:
+            value = getattr(proposal, name)
+            setattr(proposal, name, share(value, value))
+        if proposal.path != path:
+            path = [share(label, label) for label in proposal.path]
+        proposal.path = path
+        yield proposal
 
 
 def _insert_items(db: sqlite3.Connection, run_id: str, items: Iterable[Item]) -> None:

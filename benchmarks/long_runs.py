@@ -47,7 +47,7 @@ def name(number: int) -> str:
 
 
 class InstantModel:
-    """Fills the whole pool with new names, which is the most work that a model can cause."""
+    """Offers five new names for every concept."""
 
     name = "instant"
     window = 8192
@@ -62,8 +62,8 @@ class InstantModel:
     def chat(self, prompts: Sequence[ChatPrompt], **_: Any) -> list[Reply]:
         return [Reply("\n".join(name(next(self._numbers)) for _ in range(5))) for _ in prompts]
 
-    def continue_lists(self, prompts: Sequence[ListPrompt], *, width: int, **_: Any) -> list[list[ListItem]]:
-        return [[ListItem(name(next(self._numbers)), -3.0 - n) for n in range(width)] for _ in prompts]
+    def continue_lists(self, prompts: Sequence[ListPrompt], **_: Any) -> list[list[ListItem]]:
+        return [[ListItem(name(next(self._numbers)), -3.0 - n) for n in range(5)] for _ in prompts]
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [-2.0 - crc32(continuation.encode()) % 100 / 10 for _, continuation in pairs]

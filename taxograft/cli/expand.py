@@ -120,7 +120,7 @@ def expand(
 
     with writing_on_interrupt(output, file):
         with showing_progress("Expanding", "concept") as listener:
-            given = settings.model_dump() | {"workspace": store.folder}
+            given: dict[str, Any] = settings.model_dump() | {"workspace": store.folder}
             result = expanding.expand(source.taxonomy, listener=listener, **given)
         # Chosen only now, since the user may have edited the last output during the run.
         out = output or default_output(store, file, "expanded")

@@ -104,7 +104,7 @@ def _connect(address: str) -> None:
             # Ray itself would try a dead address for many minutes.
             parts = urlsplit(address if "//" in address else f"//{address}")
             socket.create_connection((parts.hostname, parts.port or 0), _CONNECT_SECONDS).close()
-        own = {"include_dashboard": False} if address == "local" else {}
+        own: dict[str, Any] = {"include_dashboard": False} if address == "local" else {}
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
     except (OSError, ValueError, RuntimeError, ImportError) as error:
         raise ModelError(

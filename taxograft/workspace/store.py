@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
@@ -169,15 +169,15 @@ def _packed(proposal: Proposal, run_id: str) -> str:
 
 def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Proposal]:
     """What proposals have in common is held once, which halves their memory."""
-    share: Callable[[str, str], str] = {}.setdefault
+    shared: dict[str, str] = {}
     path: list[str] = []
     for (text,) in rows:
         proposal = Proposal.from_json(json.loads(text))
         for name in _REPEATING:
             value = getattr(proposal, name)
-            setattr(proposal, name, share(value, value))
+            setattr(proposal, name, shared.setdefault(value, value))
         if proposal.path != path:
-            path = [share(label, label) for label in proposal.path]
+            path = [shared.setdefault(label, label) for label in proposal.path]
         proposal.path = path
         yield proposal
 

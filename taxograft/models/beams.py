@@ -1,15 +1,15 @@
 """Beam search for the next item of several lists at once."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from taxograft.models.protocol import ListItem
 from taxograft.models.token_tree import TokenTree
+from taxograft.taxonomy.cleaning import unused_marks
 from taxograft.taxonomy.labels import name_key
 
 # An item this unlikely is never passed, so a beam below it is not worth a token.
-_LOWEST_LOGPROB = -9.0
+_LOWEST_LOGPROB = -7.0
 
 
 @dataclass
@@ -23,17 +23,15 @@ class _Beam:
 class _Search:
     beams: list[_Beam]
     known: set[str]
+    unused_marks: list[str]
+    """Marks that no known item has. After one comes an explanation, not more of the name."""
     found: dict[str, ListItem] = field(default_factory=dict)
 
     def finish(self, text: str, logprob: float) -> None:
-        """Spellings of one name pool their probability under the likeliest."""
+        """Of several spellings of one name, the likeliest stands."""
         key = name_key(text)
-        if not key or key in self.known:
-            return
-        if other := self.found.get(key):
-            text = other.text if other.logprob > logprob else text
-            logprob = math.log(math.exp(logprob) + math.exp(other.logprob))
-        self.found[key] = ListItem(text, logprob)
+        if key and key not in self.known and (key not in self.found or self.found[key].logprob < logprob):
+            self.found[key] = ListItem(text, logprob)
 
     def best(self, width: int) -> list[ListItem]:
         return sorted(self.found.values(), key=lambda item: -item.logprob)[:width]
@@ -55,7 +53,7 @@ def search_lists(
 ) -> list[list[ListItem]]:
     """Only items that reach their line break are returned, so none is cut off."""
     searches = [
-        _Search([_Beam(tree.add(prompt), (), 0.0)], {name_key(name) for name in names})
+        _Search([_Beam(tree.add(prompt), (), 0.0)], {name_key(name) for name in names}, unused_marks(names))
         for prompt, names in zip(prompts, known, strict=True)
     ]
     for _ in range(max_tokens + 1):
@@ -72,6 +70,8 @@ def search_lists(
                     if (total := beam.logprob + logprob) < floor:
                         break
                     item, ended, _rest = decode((*beam.tokens, token)).partition("\n")
+                    if any(mark in item for mark in search.unused_marks):
+                        continue
                     if ended:
                         search.finish(item.strip(), total)
                     else:

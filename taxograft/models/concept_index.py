@@ -21,7 +21,8 @@ class ConceptIndex:
     def __init__(self, embedder: Embedder, taxonomy: Taxonomy, ids: Iterable[str] | None = None) -> None:
         """Index the labels and synonyms of these concepts; by default, of all."""
         self._owners: dict[str, list[str]] = {}
-        for concept in taxonomy if ids is None else map(taxonomy.__getitem__, ids):
+        self.ids = [concept.id for concept in taxonomy] if ids is None else list(ids)
+        for concept in map(taxonomy.__getitem__, self.ids):
             for name in (concept.label, *concept.synonyms):
                 self._owners.setdefault(_plain(name), []).append(concept.id)
         self._index = VectorIndex(embedder, list(self._owners))

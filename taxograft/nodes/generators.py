@@ -11,7 +11,7 @@ from taxograft.settings import ExpandSettings
 from taxograft.taxonomy.cleaning import list_lines, says_nothing_fits
 from taxograft.taxonomy.language import language_name
 
-_SPARE_NAMES = 7
+_SPARE_NAMES = 5
 _TOKENS_PER_NAME = 12
 
 

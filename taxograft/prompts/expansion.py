@@ -1,8 +1,12 @@
 """Prompts that ask for a concept's further children."""
 
+from collections.abc import Sequence
+
 from taxograft.models.protocol import ChatPrompt
-from taxograft.prompts.context import Context
+from taxograft.prompts.context import Context, shuffled
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+
+_SHOWN_IN_CHAT = 30
 
 
 def names_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
@@ -28,7 +32,24 @@ def names_prompt(context: Context, count: int, guidance: str = "", language: str
 
 
 def pool_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
-    return names_prompt(context, count, guidance, language)
+    """List continuation as a chat: the present children stand as the model's own earlier answer."""
+    system = "You list the direct subcategories of a category. You answer with short names only, one a line."
+
+    def request(path: Sequence[str]) -> str:
+        return f"List the subcategories of {path[-1]} ({PATH_SEPARATOR.join(path)})."
+
+    def answer(labels: Sequence[str]) -> str:
+        return "\n".join(f"- {label}" for label in shuffled(labels)[:_SHOWN_IN_CHAT])
+
+    concept = f"{_outline(context)}Concept: {context.label}\n"
+    if context.definition:
+        concept += f"Meaning: {context.definition}\n"
+    turns = [(request(context.path[:-1]), answer(context.siblings))] if context.siblings else []
+    if context.children:
+        turns.append((request(context.path), answer(context.children)))
+    wanted = f"{count} more" if context.children else f"up to {count}"
+    user = f"{concept}List {wanted} subcategories of {context.label}, in the same style."
+    return ChatPrompt(user, system + _rules(guidance, language), tuple(turns))
 
 
 def _outline(context: Context) -> str:

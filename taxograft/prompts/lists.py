@@ -22,11 +22,6 @@ def list_text(context: Context, guidance: str = "") -> str:
     return text.lstrip("\n") + _list(heading, context.children, _SHOWN_CHILDREN) + "-"
 
 
-def sibling_list_text(context: Context, guidance: str = "") -> str:
-    """The list that the concept itself is in, ending in an open bullet."""
-    return _level_above(context, guidance) + "-"
-
-
 def as_item(label: str) -> str:
     return f" {label}\n"
 

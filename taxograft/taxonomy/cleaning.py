@@ -14,11 +14,17 @@ _CHATTER = re.compile(r"(sure|certainly|here (is|are)|note:|i hope|i('m| am| can
 _NOTHING = re.compile(r"\W*(none|n/?a|nothing|no (new |more )?(children|suggestions))\W*", re.I)
 _FILLERS = frozenset({"etc", "other", "others", "more", "misc", "miscellaneous", "none", "all", "general"})
 _DANGLING = frozenset({"and", "or", "of", "for", "the", "with", "to", "de", "y", "et"})
+_ASIDE_MARKS = ("(", ":", " -", "–", "—", ";", "=", ">", "*", "[", '"')
 _MOST_WORDS = 7
 
 
 def says_nothing_fits(text: str) -> bool:
     return _NOTHING.fullmatch(text) is not None
+
+
+def unused_marks(examples: Sequence[str]) -> list[str]:
+    """Punctuation that these labels do without."""
+    return [mark for mark in _ASIDE_MARKS if not any(mark in label for label in examples)]
 
 
 def list_lines(text: str, examples: Sequence[str], *, complete: bool) -> list[str]:

@@ -53,8 +53,7 @@ def test_beams_find_whole_new_items_with_their_true_probability(model, plain):
     fruit, drinks = model.continue_lists(prompts, width=6, max_tokens=6)
     assert "Oranges" in [item.text for item in fruit]
     assert not {"Apples", "Apple", "Bananas"} & {item.text for item in fruit}
-    # An item's figure may also hold that of its other spellings.
-    assert drinks[0].logprob == pytest.approx(plain_logprob(plain, DRINKS, f" {drinks[0].text}\n"), abs=0.3)
+    assert drinks[0].logprob == pytest.approx(plain_logprob(plain, DRINKS, f" {drinks[0].text}\n"), abs=0.01)
 
 
 def test_a_batch_answers_as_transformers_does_one_at_a_time(model, plain):

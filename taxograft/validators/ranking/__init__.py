@@ -1,0 +1,1 @@
+"""The default validator: small logistic models over signals from words, embeddings and the language model."""

@@ -1,0 +1,74 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from taxograft.cli.main import main
+from tests.scripted import proposing
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    Path("pets.csv").write_text("child,parent\nDogs,Animals\nCats,Animals\n")
+    model = proposing({"Dogs": ["Hounds", "Pugs", "cats"], "Hounds": ["Beagles"]})
+    monkeypatch.setattr("langchain.chat_models.init_chat_model", lambda *_, **__: model)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["taxograft", *line.split()])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_expand_shows_the_additions_and_writes_them(run):
+    code, out, err = run("expand pets.csv --model scripted:pets --validator none")
+    assert code == 0
+    assert "Expanding 3 concepts" in err
+    assert out.startswith("Animals > Dogs\n  + Hounds  1.00\n    + Beagles  1.00\n  + Pugs  1.00\n")
+    assert "Dropped: 1 duplicate" in out
+    assert re.search(r"Branches stopped: .*1 depth reached", out)
+    rows = Path("pets.expanded.csv").read_text().splitlines()
+    assert set(rows) - set(Path("pets.csv").read_text().splitlines()) == {
+        "Hounds,Dogs",
+        "Pugs,Dogs",
+        "Beagles,Hounds",
+    }
+
+
+def test_an_edited_output_is_never_replaced(run):
+    for _ in range(2):
+        run("expand pets.csv --model scripted:pets --validator none")
+    assert not Path("pets.expanded-2.csv").exists()
+    Path("pets.expanded.csv").write_text("mine")
+    run("expand pets.csv --model scripted:pets --validator none")
+    assert Path("pets.expanded.csv").read_text() == "mine"
+    assert "Pugs" in Path("pets.expanded-2.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("expand absent.csv", "absent.csv"),
+        ("expand empty.csv", "empty.csv"),
+        ("expand pets.csv --under Doggs", 'Did you mean "Dogs"'),
+        ("expand pets.csv --validator magic", "'ranker'"),
+        ("expand pets.csv -k 0", "k=0"),
+        ("expand pets.csv --model llama3", "ollama:NAME"),
+    ],
+)
+def test_bad_input_gets_one_line(run, line, cause):
+    Path("empty.csv").write_text("child,parent\n")
+    code, _, err = run(line)
+    assert code == 2
+    assert cause in err.splitlines()[-1]
+    assert not list(Path().glob("*.expanded.*"))
+
+
+def test_importing_loads_no_model_library():
+    script = "import sys, taxograft.cli.main, taxograft.graph, taxograft.tools; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"torch", "transformers", "chromadb"} & set(loaded.split())

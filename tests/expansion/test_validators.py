@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import taxograft
+from taxograft.formats import from_inline
+from taxograft.nodes.toolkit import Toolkit
+from taxograft.settings import ExpandSettings
+from taxograft.taxonomy import proposal_id
+from taxograft.validators.calibration import Trial, separating_threshold
+from taxograft.validators.classifier import Classifier, training_examples
+from taxograft.validators.protocol import Assessment, Candidate
+from tests.scripted import SMALLEST_MODEL, ScriptedChat, WordEmbedder, proposing
+
+GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
+CARS = from_inline(
+    {"Vehicles": {"Cars": ["Sports Cars", "Electric Cars", "Class A Cars"], "Boats": ["Canoes"]}}
+)
+
+
+def assess(taxonomy, parent, labels, toolkit, **settings):
+    validator = toolkit.checker(taxonomy, ExpandSettings.parse(settings)).validator
+    candidates = [Candidate(taxonomy.resolve(parent), label) for label in labels]
+    return dict(zip(labels, validator.assess(taxonomy, candidates), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("accept", "is_type", "redundant", "passes"),
+    [
+        (True, True, False, True),
+        (False, True, False, False),
+        (True, False, False, False),
+        (True, True, True, False),
+    ],
+)
+def test_the_judge_follows_the_papers_rule(accept, is_type, redundant, passes):
+    verdict = {"accept": accept, "is_type_of_parent": is_type, "is_redundant": redundant}
+    judge = ScriptedChat(answer=lambda _: json.dumps(verdict | {"confidence": 0.8, "reason": "so"}))
+    (assessment,) = assess(CARS, "Cars", ["Vans"], Toolkit(judge=judge), validator="judge").values()
+    assert (not assessment.reason_to_drop(0)) == passes
+    assert not passes or assessment.score == 0.8
+
+
+def test_semantic_v1_sees_the_parent_and_v2_its_children_too():
+    toolkit = Toolkit(embedder=WordEmbedder())
+    one = assess(CARS, "Boats", ["Racing Boats", "Racing Canoes"], toolkit, validator="semantic-v1")
+    two = assess(CARS, "Boats", ["Racing Canoes"], toolkit, validator="semantic-v2")
+    assert one["Racing Boats"].score == pytest.approx(0.5**0.5, abs=0.01)
+    assert one["Racing Canoes"].score == pytest.approx(0, abs=0.01)
+    assert two["Racing Canoes"].score == pytest.approx(0.5**0.5 / 3, abs=0.01)
+
+
+def test_the_threshold_parts_hidden_leaves_from_faults():
+    class ByLabel:
+        def assess(self, taxonomy, candidates):
+            return [Assessment(float(candidate.label)) for candidate in candidates]
+
+    def scoring(*scores):
+        return [Candidate("", str(score)) for score in scores]
+
+    trial = Trial(CARS, scoring(0.2, 0.45, 0.5, 0.6, 0.7), {"random": scoring(0.1, 0.3, 0.4)})
+    assert separating_threshold(ByLabel(), trial, fallback=0.9) == 0.45
+    assert separating_threshold(ByLabel(), Trial(CARS, scoring(0.2), trial.faults), fallback=0.9) == 0.9
+
+
+@pytest.mark.real
+def test_the_ranker_names_the_concept_that_a_synonym_repeats():
+    labels = ["Electrical Cars", "Class B Cars", "Hybrid Cars", "Hybrid Automobiles", "Bananas"]
+    found = assess(CARS, "Cars", labels, Toolkit(proposing({})))
+    assert found["Electrical Cars"].objection == "synonym: of Electric Cars"
+    assert found["Electrical Cars"].duplicate_of == CARS.resolve("Electric Cars")
+    assert not found["Class B Cars"].objection
+    assert found["Hybrid Automobiles"].duplicate_of == proposal_id(CARS.resolve("Cars"), "Hybrid Cars")
+    assert found["Hybrid Cars"].score > 0.5 > found["Bananas"].score
+
+
+@pytest.mark.real
+def test_the_smallest_model_expands_end_to_end():
+    result = taxograft.expand(GROCERY, model=SMALLEST_MODEL, only=["Fruit", "Berries"], depth=1)
+    assert not result.failures
+    assert {"Oranges", "Raspberries"} & {proposal.label for proposal in result.passed}
+    assert all(proposal.reason for proposal in result.proposals if not proposal.passed)
+
+
+@pytest.mark.real
+def test_the_classifier_learns_its_seed_and_is_trained_once(monkeypatch):
+    taxonomy = taxograft.load(GROCERY)
+    classifier = Classifier.for_taxonomy(taxonomy, seed=0)
+    edges = [Candidate(parent, taxonomy.label(child)) for parent, child in taxonomy.edges()]
+    upside_down = [Candidate(child, taxonomy.label(parent)) for parent, child in taxonomy.edges()]
+    true, false = ([a.score for a in classifier.assess(taxonomy, some)] for some in (edges, upside_down))
+    assert sum(true) > sum(false)
+    assert sum(is_true for _, is_true in training_examples(taxonomy, 0)) == len(edges)
+    monkeypatch.delattr(Classifier, "_train")
+    again = Classifier.for_taxonomy(taxograft.load(GROCERY), seed=0).assess(taxonomy, edges)
+    assert [assessment.score for assessment in again] == pytest.approx(true, abs=1e-3)

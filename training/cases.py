@@ -1,0 +1,58 @@
+"""The examples that the ranker's prior is fitted on. All come from the taxonomies beside this file."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from taxograft.taxonomy import Concept, Taxonomy
+from taxograft.taxonomy.masking import Mask, hide_leaves
+from taxograft.validators.calibration import trial_of
+from taxograft.validators.protocol import Candidate
+
+HERE = Path(__file__).parent
+_PLANTED_LEAVES = 12
+
+
+@dataclass(frozen=True)
+class Cases:
+    name: str
+    with_synonyms: Taxonomy
+    mask: Mask
+    listed: list[tuple[Candidate, bool]]
+    """What list continuation offered, and whether it is a correct, new child (model-labelled)."""
+    planted: list[tuple[Candidate, bool]]
+    """Hidden true edges, and false ones."""
+
+
+def all_cases() -> Iterator[Cases]:
+    rows = [json.loads(line) for line in (HERE / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
+    for path in sorted((HERE / "taxonomies").glob("*.txt")):
+        full = _read(path)
+        mask = hide_leaves(Taxonomy((replace(c, synonyms=()) for c in full), full.edges()), seed=0)
+        listed = [
+            (Candidate(row["parent"], label, logprob), verdict == "good")
+            for row in rows
+            if row["taxonomy"] == path.stem
+            for verdict in ("good", "bad")
+            for label, logprob in row[verdict].items()
+        ]
+        yield Cases(path.stem, full, mask, listed, _planted(mask))
+
+
+def _planted(mask: Mask) -> list[tuple[Candidate, bool]]:
+    trial = trial_of(replace(mask, hidden=mask.hidden[:_PLANTED_LEAVES]), seed=0)
+    faults = [candidate for candidates in trial.faults.values() for candidate in candidates]
+    return [(c, True) for c in trial.true] + [(c, False) for c in faults]
+
+
+def _read(path: Path) -> Taxonomy:
+    taxonomy = Taxonomy()
+    above: list[str] = []
+    for line in filter(str.strip, path.read_text(encoding="utf-8").splitlines()):
+        del above[(len(line) - len(line.lstrip())) // 2 :]
+        label, *synonyms = (name.strip() for name in line.split("|"))
+        parent = above[-1] if above else None
+        above.append(f"{parent} > {label}" if parent else label)
+        taxonomy.add(Concept(above[-1], label, tuple(synonyms)), parent)
+    return taxonomy

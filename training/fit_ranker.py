@@ -1,0 +1,158 @@
+"""Fit the ranker's prior, and print how each part does on taxonomies left out of the fit.
+
+python training/fit_ranker.py
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from cases import Cases, all_cases
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+from taxograft.models.concept_index import ConceptIndex
+from taxograft.models.embeddings import embedder_for
+from taxograft.models.loading import language_model
+from taxograft.models.protocol import ScoringModel
+from taxograft.settings import DEFAULT_MODEL
+from taxograft.taxonomy.language import guess_language
+from taxograft.validators import ranking
+from taxograft.validators.protocol import Candidate
+from taxograft.validators.ranking.prior import Head
+from taxograft.validators.ranking.sameness import likeliest_twins, pair_signals, suspects
+from taxograft.validators.ranking.setting import settings_of
+from taxograft.validators.ranking.signals import Signals, model_signals, plain_signals, with_leaf_terms
+
+FOLDS = 7
+# Less likely items seldom get past the screen, so the model is not asked about them.
+LOWEST_ASKED = -4.6
+PARTS = {
+    "the list's probability": "listed",
+    "the second question": "kind",
+    "embeddings": "cosine|close|_fit|mean_child|rival|sameness",
+    "words": "^(?!.*(listed|kind|cosine|close|_fit|mean_child|rival|sameness|leaf$))",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    taxonomy: int
+    signals: Signals
+    good: bool
+    weight: float = 1.0
+
+
+def fit(rows: Sequence[Row], strength: float) -> Head:
+    table = DictVectorizer(sparse=False)
+    values = table.fit_transform([row.signals for row in rows])
+    # A leaf's second weight is held nearer to zero, being only a correction.
+    scales = (values.std(axis=0) + 0.02) * [2.5 if n.startswith("leaf:") else 1 for n in table.feature_names_]
+    means = values.mean(axis=0)
+    model = LogisticRegression(C=strength, max_iter=1000)
+    model.fit((values - means) / scales, [row.good for row in rows], [row.weight for row in rows])
+    weights = model.coef_[0] / scales
+    bias = float(model.intercept_[0] - weights @ means)
+    return Head(round(bias, 4), dict(zip(table.feature_names_, weights.round(4).tolist(), strict=True)))
+
+
+def held_out_scores(rows: Sequence[Row], strength: float) -> np.ndarray:
+    heads = [fit([row for row in rows if row.taxonomy % FOLDS != fold], strength) for fold in range(FOLDS)]
+    return np.array([heads[row.taxonomy % FOLDS].probability(row.signals) for row in rows])
+
+
+def report(name: str, rows: Sequence[Row], strength: float) -> None:
+    scores, good = held_out_scores(rows, strength), np.array([row.good for row in rows])
+    cuts = "  ".join(
+        f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in (0.6, 0.75, 0.85)
+    )
+    print(f"{name:36} AUC {roc_auc_score(good, scores):.3f}  good from {cuts}")
+
+
+def sameness_rows(number: int, cases: Cases, index: ConceptIndex) -> list[Row]:
+    """A concept's synonyms repeat it; the concepts themselves, and the good additions, repeat nothing."""
+    visible = cases.mask.visible
+    concepts = [cases.with_synonyms[concept.id] for concept in visible if visible.parents(concept.id)]
+    # Each is a name offered under a parent, the concept that it repeats, and a concept to leave unseen.
+    offers = [(Candidate(visible.parents(c.id)[0], name), c.id, "") for c in concepts for name in c.synonyms]
+    offers += [(Candidate(c.id, name), c.id, "") for c in concepts for name in c.synonyms[:1]]
+    deep = [c for c in concepts if len(visible.path(c.id)) > 2]
+    offers += [(Candidate(visible.path(c.id)[-3], name), c.id, "") for c in deep for name in c.synonyms[:1]]
+    offers += [(Candidate(visible.parents(c.id)[0], c.label), "", c.id) for c in concepts]
+    offers += [(candidate, "", "") for candidate, good in cases.listed if good]
+    candidates, twins, unseen = zip(*offers, strict=True)
+    pairs = [
+        (pair, near.id == twin)
+        for setting, twin in zip(settings_of(visible, index, candidates, unseen), twins, strict=True)
+        for near, pair in suspects(setting)
+    ]
+    signals = pair_signals(index, [pair for pair, _ in pairs])
+    return [Row(number, known, same) for known, (_, same) in zip(signals, pairs, strict=True)]
+
+
+def head_rows(
+    number: int, cases: Cases, index: ConceptIndex, same: Head, model: ScoringModel
+) -> dict[str, list[Row]]:
+    examples = cases.listed + cases.planted
+    settings = settings_of(cases.mask.visible, index, [candidate for candidate, _ in examples])
+    twins = likeliest_twins(index, same, settings)
+    asked = [i for i, (c, _) in enumerate(examples) if c.logprob is None or c.logprob > LOWEST_ASKED]
+    answers = dict(zip(asked, model_signals(model, [settings[i] for i in asked]), strict=True))
+    as_given = [replace(settings[i], candidate=replace(examples[i][0], logprob=None)) for i in asked]
+    given_answers = dict(zip(asked, model_signals(model, as_given), strict=True))
+    faults_per_edge = sum(not good for _, good in cases.planted) / sum(good for _, good in cases.planted)
+    rows: dict[str, list[Row]] = {"screen": [], "listed": [], "given": [], "unaided": []}
+    for i, (setting, (candidate, good)) in enumerate(zip(settings, examples, strict=True)):
+        plain = plain_signals(setting) | {"sameness": twins[i][1]}
+        unlisted = {name: value for name, value in plain.items() if name != "listed"}
+        if candidate.logprob is None:
+            weight = faults_per_edge if good else 1.0
+            uses = {"given": plain | answers[i], "unaided": plain}
+        else:
+            # They teach the other heads what generators get wrong, which planted faults do not show.
+            weight = 0.5 if good else 0.25
+            uses = {"screen": plain, "unaided": unlisted}
+            if i in answers:
+                uses |= {"listed": plain | answers[i], "given": unlisted | given_answers[i]}
+        for name, signals in uses.items():
+            row_weight = 1.0 if name in ("screen", "listed") else weight
+            rows[name].append(Row(number, with_leaf_terms(signals, setting), good, row_weight))
+    return rows
+
+
+def without(rows: Sequence[Row], unwanted: str) -> list[Row]:
+    return [
+        replace(row, signals={n: x for n, x in row.signals.items() if not re.search(unwanted, n)})
+        for row in rows
+    ]
+
+
+def main() -> None:
+    model = language_model(DEFAULT_MODEL)
+    assert isinstance(model, ScoringModel)
+    taxonomies = [
+        (number, cases, ConceptIndex(embedder_for(None, guess_language(visible)), visible))
+        for number, cases in enumerate(all_cases())
+        for visible in [cases.mask.visible]
+    ]
+    rows = {"same": [row for taxonomy in taxonomies for row in sameness_rows(*taxonomy)]}
+    strengths = {"same": 1.0, "screen": 0.05, "listed": 0.05, "given": 0.05, "unaided": 0.05}
+    same = fit(rows["same"], strengths["same"])
+    for taxonomy in taxonomies:
+        for name, more in head_rows(*taxonomy, same, model).items():
+            rows.setdefault(name, []).extend(more)
+    for name, strength in strengths.items():
+        report(name, rows[name], strength)
+    for part, unwanted in PARTS.items():
+        report(f"listed, without {part}", without(rows["listed"], unwanted), strengths["listed"])
+    heads = {name: asdict(fit(rows[name], strength)) for name, strength in strengths.items()}
+    card = {"format": 1, "model": DEFAULT_MODEL, "fitted_on": "training/taxonomies", "heads": heads}
+    Path(ranking.__file__).with_name("prior.json").write_text(json.dumps(card, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,6 @@
 """The `taxograft` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import signal
 import sys
 
@@ -44,6 +45,8 @@ app.add_typer(eval_app, name="eval")
 def main() -> None:
     # A scheduler's request to stop is as good as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A large taxonomy is millions of lasting objects, which the collector would scan again and again.
+    gc.set_threshold(100_000)
     try:
         app()
     except TaxograftError as error:

@@ -44,7 +44,8 @@ class Server:
         try:
             return patiently(self._is_listed, passing=lambda e: is_passing(e) and not is_unreachable(e))
         except Exception as error:
-            if is_unreachable(error) or status_of(error) in (401, 403):
+            silent = "Timeout" in type(error).__name__
+            if silent or is_unreachable(error) or status_of(error) in (401, 403):
                 raise self.failure(error) from error
             # A gateway may pass requests on and yet have no list.
             return False

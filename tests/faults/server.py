@@ -51,6 +51,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
+        if self.server.always == "silence":
+            return self.silence()
         if self.server.key and self.headers["Authorization"] != f"Bearer {self.server.key}":
             return self.refuse(401)
         tags = [{"name": "tiny:latest", "digest": self.server.digest}]
@@ -88,6 +90,9 @@ class _Handler(BaseHTTPRequestHandler):
     def refuse(self, status):
         self.send(json.dumps({"error": f"fault {status}"}), status)
 
+    def slow_down(self):
+        self.send("{}", 429, retry_after=7)
+
     def silence(self):
         self.server.closing.wait(60)
 
@@ -108,10 +113,11 @@ class _Handler(BaseHTTPRequestHandler):
     def web_page(self):
         self.send("<html>Bad gateway</html>")
 
-    def send(self, text, status=200, missing=0):
+    def send(self, text, status=200, missing=0, retry_after=0):
         with suppress(ConnectionError):
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(text.encode()) + missing))
+            self.send_header("Retry-After", str(retry_after))
             self.end_headers()
             self.wfile.write(text.encode())

@@ -9,7 +9,7 @@ from langchain_ollama import ChatOllama
 
 import taxograft
 from taxograft.errors import ModelError
-from taxograft.models import faults
+from taxograft.models import faults, servers
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ChatPrompt, Reply
 from taxograft.validators.choosing import Checker
@@ -56,6 +56,21 @@ def test_each_wait_is_longer_than_the_last(server, monkeypatch):
     assert len(waits) == faults.ATTEMPTS - 1
     assert waits == sorted(waits)
     assert waits[-1] > 4 * waits[0]
+
+
+def test_an_openai_server_is_left_alone_for_as_long_as_it_asks(server, monkeypatch):
+    waits = []
+    monkeypatch.setattr(tenacity.nap.time, "sleep", waits.append)
+    server.faults["Dogs"] = ["slow_down"]
+    assert ask(language_model("openai:tiny"), "Dogs") == [Reply(DOGS)]
+    assert waits == [7]
+
+
+def test_a_server_that_hangs_is_found_out_before_any_work(server, monkeypatch):
+    monkeypatch.setattr(servers, "_LISTING_SECONDS", 0.05)
+    server.always = "silence"
+    with pytest.raises(ModelError, match="timed out"):
+        language_model("ollama:tiny")
 
 
 @both_protocols

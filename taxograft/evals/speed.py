@@ -16,9 +16,8 @@ import psutil
 from taxograft.evals.metrics import found_ranks, ranking_of
 from taxograft.evals.rounds import Design, Round
 from taxograft.evals.system import System, TaxonomyLike
-from taxograft.models.cached import cached
-from taxograft.models.loading import ModelLike, from_spec, language_model
-from taxograft.models.protocol import ChatPrompt, LanguageModel
+from taxograft.models.loading import ModelLike
+from taxograft.models.protocol import ChatPrompt
 
 BASELINE_MODEL = "ollama:smollm2:1.7b-instruct-q4_K_M"
 SAMPLE = 32
@@ -87,8 +86,7 @@ def speed(
         )
         baseline = _pace(round, paper)
     measured = _pace(round, system)
-    has_ratio = baseline and baseline.concepts
-    speedup = measured.concepts_per_second / baseline.concepts_per_second if baseline and has_ratio else None
+    speedup = measured.concepts_per_second / baseline.concepts_per_second if baseline else None
     return SpeedReport(design, len(round.hidden), measured, baseline, speedup)
 
 
@@ -108,9 +106,12 @@ def _pace(round: Round, system: System) -> Pace:
         _unload_from_ollama(spec)
         system.say(f"Loading {spec}")
         start = time.perf_counter()
-        model = _loaded(system.toolkit.model or spec, settings.concurrency)
+        model = system.toolkit.language_model(settings)
+        # Weights load on first use, in process as in Ollama.
+        model.chat([ChatPrompt("Hello")], max_tokens=1)
         loaded = time.perf_counter()
-        timed = replace(system, toolkit=replace(system.toolkit, model=model), listener=listen)
+        # The graph takes this very model, whose tokens are counted and which is on its cluster already.
+        timed = replace(system.but(ray=None), toolkit=replace(system.toolkit, model=model), listener=listen)
         if settings.validator == "classifier":
             timed.checker(round.mask.visible).validator  # noqa: B018  Or the first wave would train it.
         result = timed.expand(round.mask.visible)
@@ -139,18 +140,6 @@ def _pace(round: Round, system: System) -> Pace:
         peak_megabytes=max(resident) / _MEGABYTE,
         server_megabytes=server_megabytes,
     )
-
-
-def _loaded(given: ModelLike, concurrency: int) -> LanguageModel:
-    """Weights load on first use, in process as in Ollama, so ask for one token."""
-    is_spec = isinstance(given, str)
-    model = (
-        from_spec(str(given), concurrency=concurrency)
-        if is_spec
-        else language_model(given, concurrency=concurrency)
-    )
-    model.chat([ChatPrompt("Hello")], max_tokens=1)
-    return cached(model) if is_spec else model
 
 
 @contextmanager

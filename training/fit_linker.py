@@ -81,10 +81,7 @@ class Stack:
             ).fit(rows, truth)
 
         model, odds = self._cross_fit(fit, np.vstack([group for group in groups if len(group)]), truths)
-        self.models[name] = {
-            "base": round(model._baseline_prediction.item(), 4),
-            "trees": [[_node(node) for node in tree.nodes] for [tree] in model._predictors],
-        }
+        self.models[name] = forest_json(model)
         return odds
 
     def _cross_fit(self, fit: Fit, table: Any, truths: Sequence[Sequence[bool]]) -> tuple[Any, list[Numbers]]:
@@ -96,6 +93,11 @@ class Stack:
                 table[fold == held]
             )
         return fit(table, truth), np.split(odds, np.cumsum(sizes)[:-1])
+
+
+def forest_json(model: HistGradientBoostingClassifier) -> dict[str, Any]:
+    trees = [[_node(node) for node in tree.nodes] for [tree] in model._predictors]
+    return {"base": round(model._baseline_prediction.item(), 4), "trees": trees}
 
 
 def _node(node: Any) -> list[float]:
@@ -136,6 +138,15 @@ def _fit_pairs(
     return rows, stack.forest("link", rows, truths, 120)
 
 
+def _whole_mentions(found: Spans, wanted: set[str]) -> list[bool]:
+    """Which spans are a wanted name, and no piece of a longer one."""
+    right = {span for key in wanted for span in found.passage.find(key)}
+    return [
+        key in wanted and not any(a <= start and end <= b and b - a > end - start for a, b in right)
+        for (start, end), key in zip(found.spans, found.keys, strict=True)
+    ]
+
+
 def fit_open(task_a: list[Record], task_b: list[Record]) -> tuple[Stack, list[Record]]:
     whole = [replace(record, gold=[*record.initial, *(record.gold or ())]) for record in task_b]
     records = [*task_a[::2], *whole, *read_records(HERE / "prose.json")]
@@ -145,7 +156,7 @@ def fit_open(task_a: list[Record], task_b: list[Record]) -> tuple[Stack, list[Re
         for record in records
     ]
     spans = [Spans(Passage(record.text)) for record in records]
-    truths = [[key in keys for key in found.keys] for found, keys in zip(spans, wanted, strict=True)]
+    truths = [_whole_mentions(found, keys) for found, keys in zip(spans, wanted, strict=True)]
     mentions = stack.clues("mention", [list(found.clues()) for found in spans], truths, 0.1)
     names, rows = zip(*(found.names(odds) for found, odds in zip(spans, mentions, strict=True)), strict=True)
     truths = [[name.key in keys for name in group] for group, keys in zip(names, wanted, strict=True)]

@@ -1,6 +1,6 @@
 """Fit the weights that `place` ships with, on hidden leaves of taxonomies.
 
-    python training/fit_placer.py PLACEMENT_FOLDER
+    python training/fit_placer.py PLACEMENT_FOLDER [MODEL]
 
 The shortlist's weights come from the English taxonomies in training/taxonomies. The weights of the
 language model's scores come from those and from the folder's `*_train.taxo` files; no scored term is read.
@@ -24,7 +24,7 @@ from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language
 
 WEIGHTS = Path(__file__).parents[1] / "taxograft/nodes/placement/weights.json"
-LEAVES_OF_OWN, LEAVES_OF_SPLIT = 2, 55
+LEAVES_OF_OWN, LEAVES_OF_SPLIT = 1, 36
 FAMILIAR_SHARE = 0.98
 # Not fitted: a chat model's choice outweighs odds of about four to one.
 VOTE = 1.5
@@ -42,8 +42,8 @@ def model_questions(placer: Placer, model: ScoringModel, count: int) -> list[Que
     return questions
 
 
-def main(folder: Path) -> None:
-    model = language_model(DEFAULT_MODEL)
+def main(folder: Path, spec: str = DEFAULT_MODEL) -> None:
+    model = language_model(spec)
     assert isinstance(model, ScoringModel)
     weights: dict[str, object] = {"vote": VOTE}
 
@@ -69,4 +69,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])

@@ -32,7 +32,7 @@ Read = Annotated[
     str | None,
     typer.Option(
         metavar="cued|all|none",
-        help="What the model reads: sentences that the patterns leave open (default), everything, or nothing.",
+        help="What the model reads: what the patterns leave open (default), everything, or nothing.",
     ),
 ]
 

@@ -17,9 +17,9 @@ def broader_of(term: str, examples: Sequence[tuple[str, str]]) -> str:
     return f"Each term and its broader category.\n{lines}{term}:"
 
 
-def narrower_of(parent: str, children: Sequence[str]) -> str:
-    """Text that the name of one more child would continue."""
-    return f"Narrower terms of {parent}:" + "".join(f" {child}," for child in children)
+def narrower_of(parent: str) -> str:
+    """Text that the name of a child would continue."""
+    return f"Narrower terms of {parent}:"
 
 
 def choose_parent(term: str, paths: Sequence[str]) -> ChatPrompt:

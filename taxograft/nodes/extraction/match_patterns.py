@@ -32,7 +32,12 @@ def _task(extraction: Extraction, item: Item) -> Task:
         if record.task == "B":
             triples = findings.among_given(passage, record)
         else:
-            triples = findings.in_text(passage, extraction.spellings) if passage.is_english else []
+            is_record = extraction.challenge_task is not None
+            triples = (
+                findings.in_text(passage, extraction.spellings, about_classes=is_record)
+                if passage.is_english
+                else []
+            )
         if read == "all" or (not passage.is_english and record.task == "A"):
             excerpts = [(text, list(relations)) for text in findings.in_pieces(passage)]
         else:

@@ -105,16 +105,13 @@ class Placer:
                 term, [(self._name(id), self._name(up)) for id, up in reversed(shown)]
             )
             for id, odds in shortlist.items():
-                children = [
-                    name for child in taxonomy.children(id)[:3] if (name := self._name(child)) != term
-                ]
                 pairs += [
                     (upward, f" {self._name(id)}\n"),
-                    (prompts.narrower_of(self._name(id), children[:2]), f" {term},"),
+                    (prompts.narrower_of(self._name(id)), f" {term},"),
                 ]
                 # A model readily copies the names that it has been shown, and favours short ones.
                 copied = [any(id == example[side] for example in shown) for side in (0, 1)]
-                rows.append([odds, *copied, len(stems(taxonomy.label(id))), not children])
+                rows.append([odds, *copied, len(stems(taxonomy.label(id)))])
         table = np.hstack([np.array(rows, dtype=float), np.reshape(model.score(pairs), (-1, 2))])
         return np.split(table, np.cumsum(list(map(len, shortlists)))[:-1])
 

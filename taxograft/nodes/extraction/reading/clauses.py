@@ -6,6 +6,7 @@ from taxograft.nodes.extraction.reading.phrases import Piece, word_set
 from taxograft.nodes.extraction.reading.tagging import FINITE
 
 _DENIALS = word_set("not never no neither nor rarely hardly seldom cannot without")
+_SUPPOSITIONS = word_set("if when unless whether assuming suppose")
 _JOINERS = word_set(", and or &")
 _LOOSE_PREPOSITIONS = word_set("as like unlike than including to that")
 _ASIDE_LENGTH = 14
@@ -22,6 +23,11 @@ class Clauses:
 
     def tag(self, at: int) -> str:
         return self.pieces[at].tag if 0 <= at < len(self.pieces) else ""
+
+    def is_supposed(self, at: int) -> bool:
+        """Whether this place is in a clause that "if" or the like opens."""
+        start = next((i for i in range(at - 1, -1, -1) if self.word(i) in (",", ";", ":")), -1)
+        return any(self.word(i) in _SUPPOSITIONS for i in range(start + 1, at))
 
     def main_subject(self) -> list[Piece]:
         verb = next((at for at, piece in enumerate(self.pieces) if piece.tag in FINITE), 0)
@@ -61,9 +67,9 @@ class Clauses:
         closed = False
         at += self.word(at) == ":"
         while self.word(at) == "@" and not _DENIALS & set(self.pieces[at].determiner.split()):
-            if found and self.tag(at + 1) in FINITE and (closed or len(found) == 1):
-                if self.word(at - 1) == "," or self.word(at - 2) == "," or self._has_verb_before(at):
-                    break
+            # In "and the kiln is hot", a new clause begins.
+            if found and self.tag(at + 1) in FINITE and self._has_verb_before(at):
+                break
             found.append(self.pieces[at])
             start = at = at + 1
             while self.word(at) in _JOINERS:

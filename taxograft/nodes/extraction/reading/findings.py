@@ -1,5 +1,6 @@
 """The triples that the patterns and the linker find in a passage, and what they leave to the model."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from taxograft.formats.challenge import Record
@@ -8,19 +9,29 @@ from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.patterns import Match
 from taxograft.nodes.extraction.reading.phrases import name_of
 from taxograft.nodes.extraction.reading.wordings import cue
+from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.triples import INSTANCE_OF, IS_A, Triple
 
 _EXCERPT_CHARACTERS = 600
+_OF_CLASSES = re.compile(
+    r"\b(?:sub-?class|subtype|(?:sub)?categor|classif|taxonom|hierarch|ontolog|falls? under)", re.I
+)
+_MENTIONS_A_SENTENCE = 0.2
+_SURE_PATTERN = 0.85
+_OF_KINDS = re.compile(r"(?:class|type|kind)e?s? of\b")
 
 
-def in_text(passage: Passage, spellings: Mapping[str, str]) -> list[Triple]:
-    """`spellings` has the wanted relations by their keys."""
-    matches = passage.matches
-    links = find_links(passage) if IS_A in spellings or INSTANCE_OF in spellings else []
-    triples = [
-        *(_of_link(passage, link) for link in links),
-        *(_of_match(passage, match) for match in matches if match.relation != IS_A),
-    ]
+def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bool = False) -> list[Triple]:
+    """`spellings` has the wanted relations by their keys.
+
+    The linker reads only text that is, or seems to be, about classes: in any other it sees links that
+    are not there. Where it reads, only the plainest patterns add to its hierarchy.
+    """
+    triples = [_of_match(passage, match) for match in passage.matches]
+    mentions = len(_OF_CLASSES.findall(passage.text))
+    if about_classes or mentions >= max(2, _MENTIONS_A_SENTENCE * len(passage.sentences)):
+        linked = [_of_link(passage, link) for link in find_links(passage)]
+        triples = [*linked, *(triple for triple in triples if _adds_to(linked, triple))]
     for triple in triples:
         if triple.relation == INSTANCE_OF and INSTANCE_OF not in spellings:
             triple.relation = IS_A
@@ -46,13 +57,10 @@ def left_open(
     excerpts = []
     for number in range(len(passage.sentences)):
         text = passage.quote(number, number)
-        if (
-            len(text) <= _EXCERPT_CHARACTERS
-            and text.endswith(".")
-            and not any(text in t.quote for t in found)
-        ):
-            if hinted := [relation for relation in relations if cue(relation).search(" ".join(text.split()))]:
-                excerpts.append((text, hinted))
+        hinted = [relation for relation in relations if cue(relation).search(" ".join(text.split()))]
+        is_prose = len(text) <= _EXCERPT_CHARACTERS and text.endswith(".")
+        if hinted and is_prose and not any(text in triple.quote for triple in found):
+            excerpts.append((text, hinted))
     return excerpts
 
 
@@ -63,6 +71,12 @@ def in_pieces(passage: Passage) -> Iterator[str]:
         if last + 1 == len(passage.sentences) or len(passage.quote(first, last + 1)) > _EXCERPT_CHARACTERS:
             yield passage.quote(first, last)
             first = last + 1
+
+
+def _adds_to(linked: list[Triple], stated: Triple) -> bool:
+    name, placed = name_key(stated.subject), (name_key(triple.subject) for triple in linked)
+    is_new = not any(name in other or other in name for other in placed)
+    return not stated.is_hierarchical or (stated.score >= _SURE_PATTERN and is_new)
 
 
 def _of_link(passage: Passage, link: Link) -> Triple:
@@ -78,12 +92,13 @@ def _of_link(passage: Passage, link: Link) -> Triple:
 
 
 def _of_match(passage: Passage, match: Match) -> Triple:
-    is_instance = match.relation == IS_A and match.subject.is_proper
+    quote = passage.quote(match.first, match.last)
+    is_instance = match.relation == IS_A and match.subject.is_proper and not _OF_KINDS.search(quote)
     return Triple(
         name_of(passage.text, match.subject.tokens),
         INSTANCE_OF if is_instance else match.relation,
         name_of(passage.text, match.object.tokens),
-        quote=passage.quote(match.first, match.last),
+        quote=quote,
         score=match.score,
         source="pattern",
     )

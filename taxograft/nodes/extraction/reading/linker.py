@@ -20,10 +20,11 @@ from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.triples import Edge
 
 _MOST_NAMES = 60
-_LEAST_NAME_ODDS = -3.5
+_LEAST_NAME_ODDS = -2.6
 _LEAST_LIKENESS = 85
 _SECOND_PARENT = 0.75
-THRESHOLD = 0.3
+_UNNEEDED_LINK = 0.7
+THRESHOLD = 0.25
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ def likeliest(passage: Passage, names: list[Name], odds: Numbers) -> list[Name]:
     kept = sorted((name for name in names if name.odds > _LEAST_NAME_ODDS), key=lambda name: -name.odds)
     for name in kept[:_MOST_NAMES]:
         spellings = [name_of(passage.text, passage.tokens[slice(*span)]) for span in name.mentions]
-        name.label = min(spellings, key=lambda label: (sum(map(str.isupper, label)), -spellings.count(label)))
+        name.label = min(
+            spellings, key=lambda label: (label.istitle(), sum(map(str.isupper, label)), len(label))
+        )
     return kept[:_MOST_NAMES]
 
 
@@ -142,13 +145,11 @@ def cover_names(chances: Numbers) -> list[tuple[int, int]]:
     """The likely links, and then the likeliest one of each name that has none."""
     chosen: list[tuple[int, int]] = []
     linked: set[int] = set()
-    for strict in (True, False):
-        for a, b in _by_chance(chances):
-            wanted = chances[a, b] > 0.5 or not linked.issuperset((a, b))
-            if wanted and (a, b) not in chosen and _may_add(chosen, a, b, chances[a, b] if strict else 1):
-                if strict or not linked.issuperset((a, b)):
-                    chosen.append((a, b))
-                    linked.update((a, b))
+    for a, b in _by_chance(chances):
+        needed = not linked.issuperset((a, b))
+        if (needed or chances[a, b] > _UNNEEDED_LINK) and _may_add(chosen, a, b, chances[a, b]):
+            chosen.append((a, b))
+            linked.update((a, b))
     return chosen
 
 
@@ -160,7 +161,7 @@ def _by_chance(chances: Numbers) -> Iterator[tuple[int, int]]:
 def _shares_words(pairs: Pairs, name: int, other: int) -> bool:
     """Whether one of the two is never met outside the other."""
     return (
-        max(pairs.overlaps[name, other], 0) == 1
+        pairs.overlaps[name, other] == 1
         and pairs.overlaps[other, name] > 0
         and (pairs.overlaps[other, name] == 1 or len(pairs.names[name].key) < len(pairs.names[other].key))
     )

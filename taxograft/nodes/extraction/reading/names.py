@@ -8,14 +8,15 @@ import numpy as np
 
 from taxograft.nodes.extraction.reading.classifiers import Numbers
 from taxograft.nodes.extraction.reading.passage import Name, Passage, Span
-from taxograft.nodes.extraction.reading.phrases import word_set
+from taxograft.nodes.extraction.reading.phrases import role_of, word_set
 from taxograft.nodes.extraction.reading.sentences import Token
-from taxograft.nodes.extraction.reading.tagging import MODIFIERS, NOMINAL, is_common
+from taxograft.nodes.extraction.reading.tagging import MODIFIERS, NOMINAL, classes, is_common
 from taxograft.taxonomy.triples import IS_A
 
 _LONGEST = 18
 _OPENS = NOMINAL | MODIFIERS | {"verb"}
-_INSIDE = word_set("of in and or with for per to by the a from on without -")
+_INSIDE = word_set("of in and or with for per to by the a an from on without - other")
+_OF_KINDS = word_set("kind kinds type types subclass subclasses subtype subtypes example examples form forms")
 _LEAST_ODDS = -4.0
 
 
@@ -44,6 +45,7 @@ class Spans:
                 f"phrase {start in self._starts} {end in self._ends} {(start, end) in self._phrases}",
                 f"between {passage.word(start - 1, start)} {passage.word(end, start)}",
                 "tags " + " ".join(dict.fromkeys(token.tag for token in tokens[start:end])),
+                *{f"verb-like {t.lower[-1] == 's'}" for t in inner if "VERB" in classes(t.lower)},
                 *{f"inner {t.lower if t.tag not in _OPENS else t.tag}" for t in inner},
             ]
 
@@ -88,6 +90,13 @@ class Spans:
                     np.mean([a in self._starts for a, _ in spans]),
                     np.mean([b in self._ends for _, b in spans]),
                     end - start,
+                    bool(role_of(words[0].lower)),
+                    bool(role_of(words[-1].lower)),
+                    np.mean([bool(role_of(word)) for word in before]),
+                    np.mean([bool(role_of(word)) for word in after]),
+                    np.mean([passage.tag(a - 1, a) in _OPENS for a, _ in spans]),
+                    np.mean([passage.tag(b, a) in NOMINAL for a, b in spans]),
+                    sum(odds[number] > -1 for number in numbers),
                     len(key),
                     np.mean([not is_common(token.text) for token in words if token.key]),
                     words[-1].tag == "nouns",
@@ -138,7 +147,8 @@ def _candidates(passage: Passage) -> Iterator[Span]:
                     break
             if depth < 0 or joints > 3:
                 break
-            if not depth and (token.tag in _OPENS or token.text in ")]"):
+            talk = all(role_of(word.lower) for word in tokens[start : at + 1]) and token.lower in _OF_KINDS
+            if not depth and not talk and (token.tag in _OPENS or token.text in ")]"):
                 yield start, at + 1
 
 
@@ -151,6 +161,11 @@ def _surroundings(passage: Passage, at: int, step: int) -> list[str]:
         f"end {token.lower}",
         f"ending {token.lower[-3:]}",
         f"shape {_shape(token)} {token.tag}",
+        f"classes {sorted(classes(token.lower))} {token.tag}",
+        f"next classes {sorted(classes(one))} {tag}",
+        f"roles {role_of(token.lower)} {role_of(one)}",
+        f"roles beyond {role_of(two)} {one}",
+        f"roles far {role_of(three)} {two}",
         f"next {one}",
         f"next {one} {two}",
         f"next {one} {two} {three}",

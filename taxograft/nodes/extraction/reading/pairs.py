@@ -10,7 +10,9 @@ from scipy.special import expit
 
 from taxograft.nodes.extraction.reading.classifiers import Numbers
 from taxograft.nodes.extraction.reading.passage import Name, Passage, Span
-from taxograft.nodes.extraction.reading.tagging import is_common
+from taxograft.nodes.extraction.reading.phrases import role_of
+from taxograft.nodes.extraction.reading.sentences import Token
+from taxograft.nodes.extraction.reading.tagging import NOMINAL, is_common
 from taxograft.taxonomy.labels import stems
 from taxograft.taxonomy.triples import IS_A
 
@@ -27,7 +29,7 @@ class Pairs:
         """`others` are known names that are not to be linked."""
         self.passage, self.names = passage, names
         self.pairs = list(permutations(range(len(names)), 2))
-        self._words = [token.lower for token in passage.tokens]
+        self._words = [_general(token) for token in passage.tokens]
         self._taken: dict[int, Span] = {}
         ranked = sorted((n for n in (*names, *others) if n.odds > -1), key=lambda n: (-n.odds, -len(n.key)))
         for span in (span for name in ranked for span in name.mentions):
@@ -210,6 +212,9 @@ class Pairs:
             np.mean([not is_common(word) for word in name.label.split() or [""]]),
             any(map(str.isdigit, name.label)),
             name.label.endswith(")"),
+            bool(role_of(words[0])) + 2 * bool(role_of(words[-1])),
+            name.odds
+            - max((n.odds for at, n in enumerate(self.names) if self.overlaps[number, at] > 0.5), default=-6),
         ]
 
     def _distances(self, a: int, b: int) -> list[float]:
@@ -241,6 +246,16 @@ class Pairs:
                 if _LIST_WORDS.issuperset(between := self._between(a, b)) and between:
                     listed[self.pairs[number]] = 1
         return listed, beside
+
+
+def _general(token: Token) -> str:
+    """The word, or its class where the word itself says nothing of a link."""
+    role = role_of(token.lower)
+    if role == "rank":
+        return "kind" if token.tag in NOMINAL else ""
+    if token.tag in ("adverb", "adjective") and token.lower not in ("not", "never", "especially"):
+        return ""
+    return "noun" if token.tag in NOMINAL else token.lower
 
 
 def _head(name: Name) -> tuple[str, ...]:

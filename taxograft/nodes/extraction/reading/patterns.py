@@ -27,7 +27,9 @@ _OPENERS = (
 )
 _HAS_PARTS = re.compile(r"(?<!\S)(?:has|have|had) (@) :")
 _KIND, _PART = re.compile(KIND), re.compile(PART)
-_POINTERS = word_set("this these that those my our your his her their its each every any another")
+_POINTERS = word_set(
+    "this these that those my our your his her their its each every any another first second"
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ def _by_verbs(clauses: Clauses, relations: tuple[str, ...], items: list[Piece]) 
                     objects = clauses.objects(end + 1) or items
                 if wording.relation == IS_A and not wording.reverse:
                     objects = objects[:1]
+                # "Used in a block" gives a place, and "used in baking" a purpose.
+                a_place = between.endswith("used in") and any(other.determiner for other in objects)
+                if clauses.is_supposed(at) or a_place or (wording.needs_list and len(objects) < 2):
+                    break
                 for subject in clauses.subjects(at, finite=finite):
                     for other in objects:
                         ends = (other, subject) if wording.reverse else (subject, other)
@@ -155,31 +161,30 @@ def _by_definitions(clauses: Clauses) -> Found:
     """As in "a kestrel is a falcon" and "the kestrel, a falcon, hovers"."""
     pieces = clauses.pieces
     for at, piece in enumerate(pieces):
-        if piece.tag == "linking" and at == 2 and clauses.word(0) + clauses.word(1) == "@,":
-            if relation := _relation_named(piece.word):
-                yield from ((pieces[0], relation, other, 0.7) for other in clauses.objects(at + 2)[:1])
-        if not piece.is_phrase or piece.is_proper:
+        opens = piece.tag == "linking" and at == 2 and clauses.word(0) + clauses.word(1) == "@,"
+        if opens and (relation := _relation_named(piece.word)):
+            yield from ((pieces[0], relation, other, 0.7) for other in clauses.objects(at + 2)[:1])
+        if not piece.is_phrase or piece.is_proper or clauses.is_supposed(at):
             continue
         indefinite = piece.determiner.split()[:1] in (["a"], ["an"])
+        general = piece.tag == "nouns" and not piece.determiner.startswith("the")
         before = clauses.word(at - 1)
         subjects: list[Piece] = []
-        if (before == "is" and indefinite) or (
-            before == "are" and piece.tag == "nouns" and not piece.determiner.startswith("the")
-        ):
-            subjects = clauses.subjects(at - 1, finite=True)
+        if (before == "is" and indefinite) or (before == "are" and general):
+            subjects = _defined(clauses, at - 1)
         elif before == "," and indefinite and at == 2 and clauses.word(0) == "@":
             closing = next((i for i in range(at + 1, len(pieces)) if clauses.word(i) == ","), 0)
-            subjects = (
-                [pieces[0]]
-                if closing
-                and clauses.word(closing + 1) not in ("and", "or", "")
-                and clauses.word(closing + 2) not in (",", "and", "or")
-                else []
-            )
-        conditional = any(p.word in ("if", "when", "unless", "whether") for p in pieces[max(0, at - 5) : at])
+            in_list = {clauses.word(closing + 1), clauses.word(closing + 2)} & {",", "and", "or", ""}
+            subjects = [pieces[0]] if closing and not in_list else []
         for subject in subjects:
-            if not conditional and not _POINTERS & set(subject.determiner.split()):
+            if not _POINTERS & set(subject.determiner.split()):
                 yield subject, IS_A, piece, 0.65
+
+
+def _defined(clauses: Clauses, verb: int) -> list[Piece]:
+    """Not in "the files that are links", nor in "the name of a file is a string"."""
+    restricts = clauses.word(verb - 1) in ("that", "which") and clauses.word(verb - 2) != ","
+    return [] if restricts or clauses.tag(verb - 2) == "preposition" else clauses.subjects(verb, finite=True)
 
 
 def _by_plain_verbs(clauses: Clauses) -> Found:
@@ -211,7 +216,7 @@ def _items_after(sentences: Sequence[Sentence], number: int) -> dict[int, Piece]
                     break
                 continue
             first, *rest = pieces_of(sentences[at].tokens)
-            ends_there = not rest or rest[0].word in (":", "-", "–", "—", "(", ",", ".", ";", "is", "are")
+            ends_there = not rest or rest[0].word in (":", "-", "–", "—", "(", ",", ".", ";")
             if first.is_phrase and ends_there and len(first.tokens) <= _LONGEST_ITEM:
                 items[at] = first
     return items

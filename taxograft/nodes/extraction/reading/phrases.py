@@ -4,8 +4,9 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from taxograft.nodes.extraction.reading.sentences import Token
+from taxograft.nodes.extraction.reading.sentences import LINK_MARKUP, Token
 from taxograft.nodes.extraction.reading.tagging import MODIFIERS, NOMINAL, is_common, singular
 
 
@@ -40,6 +41,22 @@ _CONTENTLESS = word_set(
 _EMPTY_HEADS = _LINKING | _AMOUNTS | _CONTENTLESS
 
 
+_RANKS = word_set(
+    "genus family tribe order lineage classification designation label entity concept term umbrella "
+    "framework hierarchy taxonomy domain grouping identifier specification broader overarching parent "
+    "specialized specialised foundational primary central significant standard formal generic"
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def role_of(word: str) -> str:
+    """What a lower-case word does when it is not part of a name: "rank", "opinion", "filler" or nothing."""
+    word = singular(word)
+    if word in _LINKING or word in _RANKS:
+        return "rank"
+    return "opinion" if word in _OPINIONS else "filler" if word in _EMPTY_HEADS else ""
+
+
 @dataclass(frozen=True, slots=True)
 class Piece:
     """A noun phrase, or one word outside any."""
@@ -56,11 +73,10 @@ class Piece:
 
     @property
     def is_vague(self) -> bool:
-        return (
-            singular(self.tokens[-1].lower) in _EMPTY_HEADS
-            and self.tokens[-1].tag != "name"
-            and (len(self.tokens) == 1 or self.tokens[-2].tag not in NOMINAL)
-        )
+        last = self.tokens[-1]
+        in_compound = len(self.tokens) > 1 and self.tokens[-2].tag in NOMINAL
+        is_empty = singular(last.lower) in _EMPTY_HEADS and last.tag != "name" and not in_compound
+        return is_empty or (len(self.tokens) == 1 and len(last.text) == 1)
 
     @property
     def is_proper(self) -> bool:
@@ -72,7 +88,9 @@ def name_of(text: str, tokens: Sequence[Token]) -> str:
     """As the text has it, but in the singular, and without a capital that only opens a sentence."""
     head = next((a for a, b in itertools.pairwise(tokens) if b.tag == "preposition"), tokens[-1])
     name = text[tokens[0].start : tokens[-1].end]
-    if head.tag == "nouns" or re.fullmatch(r"[A-Z]{2,}s", head.text):
+    is_plural = head.tag == "nouns" or re.fullmatch(r"[A-Z]{2,}s", head.text)
+    # A name with a code, a list or a remark in it is a fixed form.
+    if is_plural and not re.search(r"^\d+ |[,(]", name):
         name = text[tokens[0].start : head.start] + singular(head.text) + text[head.end : tokens[-1].end]
     first = tokens[0]
     titled = len(tokens) > 1 and tokens[1].tag == "name" and tokens[1].text.istitle()
@@ -83,7 +101,7 @@ def name_of(text: str, tokens: Sequence[Token]) -> str:
         and is_common(first.text.partition("-")[0])
     ):
         name = name[0].lower() + name[1:]
-    return " ".join(re.sub(r"[*`\"“”]", "", name).split())
+    return " ".join(re.sub(rf"{LINK_MARKUP}|[*`\"“”]", "", name).split())
 
 
 def pieces_of(tokens: Sequence[Token]) -> list[Piece]:
@@ -127,7 +145,8 @@ def _is_aside(token: Token, after: Token) -> bool:
     if token.tag == "name" or (after.tag == "name" and token.text.istitle()):
         return False
     superlative = token.tag == "adjective" and token.lower.endswith("est")
-    return token.lower in _OPINIONS or token.tag in ("number", "adverb") or superlative
+    acts = token.tag == "gerund" and after.tag == "adjective"
+    return acts or token.lower in _OPINIONS or token.tag in ("number", "adverb") or superlative
 
 
 def _phrase_end(tokens: Sequence[Token], start: int) -> int:

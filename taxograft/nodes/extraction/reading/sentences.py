@@ -8,13 +8,16 @@ from taxograft.taxonomy.labels import stems
 
 ARTICLES = frozenset({"a", "an", "the"})
 
+LINK_MARKUP = r"!?\[(?=[^\[\]\n]{1,200}\]\()|\]\([^()\s]{1,300}\)"
 _NOT_PROSE = re.compile(
-    r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)|(?<=\])\([^()\s]{3,200}\)|https?://\S+|\[\d{1,3}\]",
+    rf"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)|{LINK_MARKUP}|https?://\S+|\[\d+\]",
     re.MULTILINE | re.DOTALL,
 )
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)])[ \t]+"
+# A short line without a stop, where the next begins with a capital.
+_HEADING = r"^[^\n.:,]{1,30}$(?=\n[ \t]*(?:An?|The|These|This) )"
 _BOUNDARY = re.compile(
-    rf"\n[ \t]*\n|\n(?=[ \t]*(?:{_BULLET}|[#|]))|^[#|].*$|[。！？]"
+    rf"\n[ \t]*\n|\n(?=[ \t]*(?:{_BULLET}|[#|]))|^[#|].*$|{_HEADING}|[。！？]"
     r"|(?<!\b[A-Z])(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[DM]r)(?<!\bSt)(?<!\bFig)(?<!^\d)(?<!^\d\d)"
     r"[.!?][\"”')*]*(?=\s+[^a-z\s])",
     re.MULTILINE,
@@ -58,14 +61,24 @@ def split_sentences(text: str) -> list[Sentence]:
     for start, end in zip([0, *ends], [*ends, len(prose)], strict=True):
         item = _ITEM.match(prose, start, end)
         start = item.end() if item else start
-        if tokens := list(_tokens(prose, start, end)):
+        if tokens := _tokens(prose, start, end):
             stretch = prose[start:end]
             first, last = end - len(stretch.lstrip()), start + len(stretch.rstrip())
             sentences.append(Sentence(tokens, first, last, bool(item)))
     return sentences
 
 
-def _tokens(text: str, start: int, end: int) -> Iterator[Token]:
+def _tokens(text: str, start: int, end: int) -> list[Token]:
+    tokens = list(_pieces(text, start, end))
+    for token in tokens[1:]:
+        # The letter of "vitamin A" is no article.
+        is_letter = token.text == "A" or (token.text == "a" and token is tokens[-1])
+        if is_letter and text[token.start - 2].isalnum() and text[token.start - 1] == " ":
+            token.key = "a"
+    return tokens
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Token]:
     for piece in _PIECE.finditer(text, start, end):
         first, last = piece.span()
         tail: list[int] = []

@@ -38,10 +38,10 @@ _CLOSED_CLASSES = {
     "conjunction": "while whereas although though because since if unless but so whether",
     "pronoun": "something anything nothing everything someone anyone everyone nobody one ones others itself",
 }
+_BEFORE_VERBS = ("can", "may", "could", "will", "might", "must", "should", "which", "it", "they", "we")
 _BY_PENN = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
 _BY_WORD = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
 _BY_ENDING = (
-    (re.compile(r"^[\d.,%+-]+$"), "number"),
     (re.compile(r"n['’]t$"), "auxiliary"),
     (re.compile(r"['’](re|ll|ve|d|m)$|^(it|that|there|here|let|what)['’]s$"), "pronoun"),
     (re.compile(r"(al|ic|ous|ive|able|ible|ary|like|less|free|specific)$"), "adjective"),
@@ -50,14 +50,17 @@ _BY_ENDING = (
     (re.compile(r"(al|ous|ive|ed|nt|le)ly$"), "adverb"),
     (re.compile(r"[^siu'’]s$"), "nouns"),
 )
-_SAME_IN_SINGULAR = re.compile(r"(ss|us|is|series|species|diabetes|herpes|rabies|measles|mumps|data|news)$")
+_SAME_IN_SINGULAR = re.compile(
+    r"(ss|us|is|[^ecs]as|mens|goggles|series|species|diabetes|herpes|rabies|measles|mumps|data|news)$"
+)
 
 
 def tagged_sentences(text: str) -> list[Sentence]:
     sentences = split_sentences(text)
     for sentence in sentences:
         for at, token in enumerate(sentence.tokens):
-            token.tag = _usual_tag(token.text, at == 0 or sentence.tokens[at - 1].text == ":")
+            opens = at == 0 or sentence.tokens[at - 1].text in ":|" or not token.key
+            token.tag = _usual_tag(token.text, opens or token.lower in ("this", "these"))
         _correct(sentence.tokens)
     return sentences
 
@@ -70,7 +73,8 @@ def classes(word: str) -> dict[str, tuple[str, ...]]:
 
 def is_common(word: str) -> bool:
     """Whether English has this word without a capital."""
-    return word.lower() in lexicon or bool(classes(word.lower()))
+    lower = word.lower()
+    return lower in lexicon or lower.removesuffix("s") in lexicon or bool(classes(lower))
 
 
 def singular(word: str) -> str:
@@ -109,10 +113,14 @@ def _usual_tag(word: str, first: bool) -> str:
     lower = word.lower()
     if not any(map(str.isalnum, word)):
         return word
+    if re.fullmatch(r"[\d.,%+-]+", word):
+        return "number"
     if word != lower and not first and word != "I":
         return "name"
     if lower in _BY_WORD:
         return _BY_WORD[lower]
+    if classes(lower).keys() == {"VERB"} and re.search(r"(ate|ize|ise|if[iy]e?|air|[ae]ct|ter|ce)s$", lower):
+        return "verb"
     if tag := _BY_PENN.get((lexicon.get(lower) or lexicon.get(word) or "").partition("|")[0]):
         return "nouns" if tag == "name" and lower.endswith("s") and lower[:-1] in lexicon else tag
     if word != lower and not classes(lower) and not lower.endswith("s"):
@@ -135,9 +143,8 @@ def _correct(tokens: list[Token]) -> None:
             token.tag = "adjective" if adjective else "nouns" if token.lower.endswith("s") else "noun"
         elif token.tag == "adjective" and before.lower in ARTICLES and after.lower in ("is", "are", "has"):
             token.tag = "noun"
-        elif token.tag in ("noun", "nouns") and "VERB" in possible and after.tag != "auxiliary":
-            if _acts_as_verb(tokens, at, before, after, has_verb):
-                token.tag = "verb"
+        elif token.tag in ("noun", "nouns") and _acts_as_verb(tokens, at, before, after, has_verb):
+            token.tag = "verb"
         if token.tag in FINITE:
             has_verb = True
         elif token.tag in ("relative", ";", ":", ",") or (token.tag == "conjunction" and token.lower != "or"):
@@ -148,9 +155,11 @@ def _acts_as_noun(tokens: list[Token], at: int, before: Token, after: Token, has
     word = tokens[at].lower
     if before.lower in ARTICLES or after.lower in ("is", "are") or (at == 0 and word.endswith("s")):
         return True
+    if word.endswith("s") and after.lower in ("such", "including"):
+        return True
     if word.startswith("consist") or not classes(word).keys() & {"NOUN", "ADJ"}:
         return False
-    if after.lower == "of" or (word.endswith("s") and after.lower in ("such", "like", "including", ",", ":")):
+    if after.lower == "of" or (word.endswith("s") and after.lower in ("like", ",", ":", ".")):
         return True
     if before.tag in ("determiner", "adjective", "preposition"):
         return before.lower not in ("to", "this", "these", "both", "all", "each")
@@ -161,21 +170,10 @@ def _acts_as_noun(tokens: list[Token], at: int, before: Token, after: Token, has
 
 
 def _acts_as_verb(tokens: list[Token], at: int, before: Token, after: Token, has_verb: bool) -> bool:
-    if after.lower == "of" or tokens[at].lower.endswith("ing"):
+    word = tokens[at].lower
+    if "VERB" not in classes(word) or word.endswith("ing") or after.tag == "auxiliary" or after.lower == "of":
         return False
-    if before.lower in (
-        "can",
-        "may",
-        "could",
-        "will",
-        "might",
-        "must",
-        "should",
-        "which",
-        "it",
-        "they",
-        "we",
-    ):
+    if before.lower in _BEFORE_VERBS:
         return True
     if tokens[at].tag == "nouns" and after.lower in ("cause", "produce", "form", "lead", "result", "use"):
         return False

@@ -22,6 +22,11 @@ class Wording:
     """The clause's object is the relation's subject."""
     score: float = 0.8
 
+    @property
+    def needs_list(self) -> bool:
+        """Whether one object alone is too often something else, as in "contains an error"."""
+        return self.score < 0.6
+
 
 def _forms(lemmas: str, part: str = "VERB") -> str:
     forms = set(lemmas.split())
@@ -49,9 +54,9 @@ _TABLE: Sequence[tuple[str, str, bool, float]] = (
     (IS_A, f"{_IS}(?:classified|categori[sz]ed|classed) (?:as|under)", False, 0.8),
     (IS_A, f"{_IS}(?:sub)?(?:divided|classified|categori[sz]ed|grouped) into", True, 0.6),
     ("part-of", f"{_STANDS_AS} {PART} of", False, 0.85),
-    ("part-of", f"{_forms('make')} up|{_forms('belong')} to|form", False, 0.6),
+    ("part-of", f"{_forms('make')} up|belongs? to|form", False, 0.6),
     ("part-of", f"{_forms('consist')} of|{_forms('comprise')}|{_IS}made up of", True, 0.75),
-    ("part-of", f"{_forms('contain house incorporate')}|{_IS}(?:equipped|fitted) with", True, 0.6),
+    ("part-of", f"{_forms('contain house incorporate')}|{_IS}(?:equipped|fitted) with", True, 0.55),
     ("made-of", f"{_IS}(?:made|built|composed) (?:out )?of", False, 0.8),
     (
         "made-of",

@@ -68,7 +68,7 @@ def held_out_scores(rows: Sequence[Row], strength: float) -> np.ndarray:
 def report(name: str, rows: Sequence[Row], strength: float) -> None:
     scores, good = held_out_scores(rows, strength), np.array([row.good for row in rows])
     cuts = "  ".join(
-        f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in (0.6, 0.75, 0.85)
+        f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in (0.6, 0.7, 0.8, 0.85)
     )
     print(f"{name:36} AUC {roc_auc_score(good, scores):.3f}  good from {cuts}")
 
@@ -79,7 +79,9 @@ def sameness_rows(number: int, cases: Cases, index: ConceptIndex) -> list[Row]:
     concepts = [cases.with_synonyms[concept.id] for concept in visible if visible.parents(concept.id)]
     # Each is a name offered under a parent, the concept that it repeats, and a concept to leave unseen.
     offers = [(Candidate(visible.parents(c.id)[0], name), c.id, "") for c in concepts for name in c.synonyms]
-    offers += [(Candidate(c.id, name), c.id, "") for c in concepts for name in c.synonyms[:1]]
+    # Models offer a parent's own synonym mostly where there are no children to go by.
+    emptier = [c for n, c in enumerate(concepts) if n % 4 == 0 or not visible.children(c.id)]
+    offers += [(Candidate(c.id, name), c.id, "") for c in emptier for name in c.synonyms[:1]]
     deep = [c for c in concepts if len(visible.path(c.id)) > 2]
     offers += [(Candidate(visible.path(c.id)[-3], name), c.id, "") for c in deep for name in c.synonyms[:1]]
     offers += [(Candidate(visible.parents(c.id)[0], c.label), "", c.id) for c in concepts]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from taxograft.prompts.context import Context, shuffled
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.taxonomy.labels import words
 
 _SHOWN_CHILDREN = 12
 _SHOWN_SIBLINGS = 8
@@ -18,7 +19,9 @@ def list_text(context: Context, guidance: str = "") -> str:
     text = _level_above(context, guidance) + "\n"
     if context.example:
         text += _list(context.example[0], context.example[1:], _SHOWN_OF_EXAMPLE) + "\n"
-    heading = f"{context.label} ({context.definition})" if context.definition else context.label
+    # A definition costs more tokens than it gains, unless the label is one word, which may be ambiguous.
+    explained = context.definition and len(words(context.label)) == 1
+    heading = f"{context.label} ({context.definition})" if explained else context.label
     return text.lstrip("\n") + _list(heading, context.children, _SHOWN_CHILDREN) + "-"
 
 

@@ -28,7 +28,7 @@ class Pair:
     lead: float = 0.0
     """How much closer `other` is than any third concept."""
     relation: str = "sibling"
-    """What `other` is to the name in its proposed place: parent, sibling or stranger."""
+    """What `other` is to the name in its proposed place: leaf (a childless parent), parent, sibling or stranger."""
     path: Sequence[str] = ()
 
 
@@ -57,7 +57,8 @@ def sameness(head: Head, pair: Pair, signals: Signals) -> float:
 
 def suspects(setting: Setting) -> list[tuple[Neighbour, Pair]]:
     """The concepts that the candidate is likeliest to repeat."""
-    relations = dict.fromkeys(setting.family.children, "sibling") | {setting.candidate.parent: "parent"}
+    relations = dict.fromkeys(setting.family.children, "sibling")
+    relations[setting.candidate.parent] = "parent" if setting.family.children else "leaf"
     kin = [near for near in setting.neighbours[_SUSPECTS:] if near.id in relations]
     pairs = []
     for near in (*setting.neighbours[:_SUSPECTS], *kin[:1]):
@@ -92,11 +93,13 @@ def _signals(pair: Pair, own: str, others: str, rest_cosine: float) -> Signals:
         "lead": max(0.0, pair.lead),
         "lag": max(0.0, -pair.lead),
         "parent": pair.relation == "parent",
+        "leaf": pair.relation == "leaf",
+        "compound": any(a != b and a.endswith(b) for a in name[-1:] for b in other[-1:]),
         "stranger": pair.relation == "stranger",
         "same_roots": not own and not others,
         "same_words": set(name) == set(other),
         "adds_words": bool(own) and not others,
-        "adds_words_to_parent": bool(own) and not others and pair.relation == "parent",
+        "adds_words_to_parent": bool(own) and not others and pair.relation in ("parent", "leaf"),
         "drops_words": bool(others) and not own,
         "differs_by_implied_words": roots != other_roots and (roots ^ other_roots) <= implied,
         "swaps_words": swapped,

@@ -52,7 +52,7 @@ def main(folder: Path) -> None:
         page.keyboard.type("0")
         timed("accept all", lambda: press(page, ["Enter"]))
         timed("reject after that", lambda: press(page, "jr"), 10)
-    timed("apply", lambda: taxograft.apply(file, output=folder / "out.csv", workspace=store.folder))
+    timed("apply", lambda: taxograft.apply(file, out=folder / "out.csv", workspace=store.folder))
 
 
 if __name__ == "__main__":

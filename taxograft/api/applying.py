@@ -41,7 +41,7 @@ def apply(
     taxonomy: Path | str,
     sheet: Path | str | None = None,
     *,
-    output: Path | str | None = None,
+    out: Path | str | None = None,
     accept_above: float | None = None,
     workspace: Path | str | None = None,
     language: str | None = None,
@@ -52,16 +52,16 @@ def apply(
 ) -> Applied:
     """Add the accepted proposals, and the rows of `sheet`, to the taxonomy in a file.
 
-    Only named files are written: `output` is the whole taxonomy, `kgcl` and `robot` the additions alone.
+    Only named files are written: `out` is the whole taxonomy, `kgcl` and `robot` the additions alone.
     `accept_above` first accepts the undecided proposals that have at least this score.
     """
     path = Path(taxonomy)
     bulk = Answer.parse({"accept_above": accept_above})
     store = Store(workspace or cached_workspace(path))
     review = FileReview(path, store, language=language, columns=columns, id_range=id_range)
-    _check_targets(path, sheet, output, kgcl, robot)
-    if output is not None:
-        formats.check_output(review.source, output, id_range)
+    _check_targets(path, sheet, out, kgcl, robot)
+    if out is not None:
+        formats.check_output(review.source, out, id_range)
     if sheet is None:
         review.require_runs()
         decide(review.board, bulk)
@@ -73,8 +73,8 @@ def apply(
         plan.left_out += reading.left_out
         undecided += reading.undecided_own_rows
         notes += reading.notes
-    if output is not None:
-        notes += review.write(plan, Path(output))
+    if out is not None:
+        notes += review.write(plan, Path(out))
     if kgcl is not None:
         notes += formats.export_additions(review.source, plan.additions, kgcl, "kgcl", id_range)
     if robot is not None:
@@ -86,11 +86,11 @@ def apply(
 
 
 def _check_targets(
-    source: Path, sheet: Path | str | None, output: Path | str | None, *exports: Path | str | None
+    source: Path, sheet: Path | str | None, out: Path | str | None, *exports: Path | str | None
 ) -> None:
     """Only the output may replace a file that is read, and only the taxonomy."""
     taken = {Path(sheet).resolve()} if sheet is not None else set()
-    for target in (output, *exports):
+    for target in (out, *exports):
         if target is not None:
             check_writable(Path(target))
             if Path(target).resolve() in taken:

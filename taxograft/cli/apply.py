@@ -42,7 +42,7 @@ def apply(
     applied = applying.apply(
         file,
         sheet,
-        output=out,
+        out=out,
         accept_above=accept_above,
         workspace=store.folder,
         language=language,

@@ -73,7 +73,7 @@ def test_a_filled_sheet_accepts_renames_moves_and_rejects(review, name):
         "Audio > Turntables",
     }
     assert (result.undecided, result.left_out) == (2, [])
-    assert applied(review).paths == applied(review, name, output=review.path).paths == result.paths
+    assert applied(review).paths == applied(review, name, out=review.path).paths == result.paths
     for sheet in (name, shutil.copy(name, f"copy of {name}")):
         again = applied(review, sheet)
         assert (again.additions, again.left_out, again.already_there) == ([], [], 4)
@@ -132,7 +132,7 @@ def test_rows_that_do_not_fit_are_listed_and_the_rest_applied(review):
 )
 def test_an_ambiguous_sheet_changes_nothing(review, text, message):
     with pytest.raises(InputError, match=message):
-        applied(review, typed(text), output="out.txt")
+        applied(review, typed(text), out="out.txt")
     assert not review.board.log.current() and not Path("out.txt").exists()
 
 
@@ -150,7 +150,7 @@ def test_a_sheet_with_unapplied_work_is_never_replaced(review):
         with pytest.raises(InputError, match="may hold work"):
             review.write_sheet(precious)
     with pytest.raises(InputError, match="named twice"):
-        applied(review, sheet, output=sheet)
+        applied(review, sheet, out=sheet)
     applied(review, sheet)
     assert review.write_sheet(sheet) == 6
 
@@ -208,10 +208,10 @@ def test_typed_rows_are_added_in_any_order_and_only_once(picks, random):
         with sheet.open("w", encoding="utf-8", newline="") as stream:
             csv.writer(stream).writerows([["parent", "label"], *rows])
         before = {concept.id for concept in taxograft.load(file)}
-        assert not taxograft.apply(file, sheet, output=file, workspace=workspace).left_out
+        assert not taxograft.apply(file, sheet, out=file, workspace=workspace).left_out
         once = file.read_bytes()
         assert {concept.id for concept in taxograft.load(file)} - before == {" > ".join(row) for row in rows}
-        again = taxograft.apply(file, sheet, output=file, workspace=workspace)
+        again = taxograft.apply(file, sheet, out=file, workspace=workspace)
         assert (again.additions, again.left_out, file.read_bytes()) == ([], [], once)
 
 
@@ -221,5 +221,5 @@ def test_synonyms_go_where_the_format_holds_them(review):
     )
     assert "cannot hold synonyms" in str(applied(review, sheet).left_out[0])
     file = Path(typed("id,label,parent_id,synonyms\n1,Audio,,\n2,Speakers,1,Boxes\n", "audio.csv"))
-    applied(FileReview(file, Store("other")), sheet, output="out.csv")
+    applied(FileReview(file, Store("other")), sheet, out="out.csv")
     assert taxograft.load("out.csv")["2"].synonyms == ("Boxes", "Loudspeakers")

@@ -33,7 +33,7 @@ from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A
 
 HERE = Path(__file__).parent
 FOLDS = 4
-LEAST_CLUE_WEIGHT = 0.02
+LEAST_CLUE_WEIGHT = 0.04
 SPLITS_OF_A_RECORD = 3
 LEAST_SHARE_IN_TEXT = 0.7
 

@@ -46,6 +46,7 @@ def place(
             raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
         source = formats.read(taxonomy, language=settings.get("language"), columns=settings.get("columns"))
         formats.check_output(source, out, id_range)
+        keep_terms_file(terms, out)
         workspace = workspace or cached_workspace(source.path)
     if isinstance(embedder, str):
         settings["embedder"], embedder = embedder, None
@@ -56,7 +57,13 @@ def place(
     }
     with writing_on_interrupt(out, source.path) if source else nullcontext():
         output = run_graph(build_placement_graph(model, embedder=embedder), inputs, listener)
-        result = Placed(**output | {"proposals": [Proposal.from_json(data) for data in output["proposals"]]})
+        output["proposals"] = [Proposal.from_json(data) for data in output["proposals"]]
+        result = Placed(**output)
         if source and out and workspace:
             write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
     return result
+
+
+def keep_terms_file(terms: object, out: Path | str | None) -> None:
+    if out and isinstance(terms, Path | str) and Path(out).resolve() == Path(terms).resolve():
+        raise InputError(f"{out} holds the terms, and would be replaced. Name another output.")

@@ -106,7 +106,7 @@ def extract(
     store = Store(local_workspace(into or documents[0], workspace))
     with writing_on_interrupt(output):
         with showing_progress("Reading", "passage") as listener:
-            given = settings.model_dump() | {"workspace": store.folder}
+            given: dict[str, Any] = {**settings.model_dump(), "workspace": store.folder}
             result = extracting.extract(documents, into=into, listener=listener, **given)
         out = output or default_output(store, Path(f"{documents[0].resolve().stem}.json"), "extracted")
         result.write(out)

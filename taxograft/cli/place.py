@@ -11,7 +11,6 @@ from taxograft.cli.extract import report_failures
 from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
 from taxograft.cli.review import Workspace
 from taxograft.cli.run_options import Concurrency, Embedder, Model, Ray, RayWorkers
-from taxograft.errors import InputError
 
 
 def place(
@@ -44,14 +43,13 @@ def place(
     columns = parse_columns(column)
     source = formats.read(file, language=language, columns=columns)
     lines = formats.read_text(terms).split("\n")
-    if output and output.resolve() == terms.resolve():
-        raise InputError(f"{output} holds the terms, and would be replaced. Name another output.")
     store = Store(local_workspace(file, workspace))
     formats.check_output(source, output or default_output(store, file, "placed"), id_range)
 
     from taxograft.api import expanding, placing
     from taxograft.api.running import writing_on_interrupt
 
+    placing.keep_terms_file(terms, output)
     given: dict[str, Any] = {
         "model": model,
         "embedder": embedder,

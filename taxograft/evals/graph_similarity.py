@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,21 +61,21 @@ def _aligned(gold: list[Edge], predicted: list[Edge], similarity: Similarity) ->
     return set(predicted)
 
 
-def _neighbourhoods(edges: set[Edge]) -> dict[str, set[object]]:
-    around: dict[str, set[object]] = {}
+def _neighbourhoods(edges: set[Edge]) -> dict[str, set[Any]]:
+    around: dict[str, set[Any]] = {}
     for subject, relation, other in edges:
         around.setdefault(subject, set()).add(("out", relation, other))
         around.setdefault(other, set()).add(("in", relation, subject))
     return around
 
 
-def _lineages(edges: set[Edge]) -> dict[str, set[object]]:
+def _lineages(edges: set[Edge]) -> dict[str, set[Any]]:
     links = [(other, subject) for subject, relation, other in edges if relation == IS_A]
     names = {name for link in links for name in link}
     taxonomy = Taxonomy((Concept(name, name) for name in names), links)
     return {name: {*taxonomy.ancestors(name), *taxonomy.walk([name])} - {name} for name in names}
 
 
-def _mean_jaccard(first: dict[str, set[object]], second: dict[str, set[object]]) -> float:
+def _mean_jaccard(first: dict[str, set[Any]], second: dict[str, set[Any]]) -> float:
     pairs = ((first.get(node, set()), second.get(node, set())) for node in first.keys() | second.keys())
     return fmean([len(a & b) / len(a | b) for a, b in pairs if a or b] or [0.0])

@@ -125,13 +125,13 @@ def _run(
     listener: Listener | None,
     options: dict[str, Any],
 ) -> TriplesScore:
-    settings = {"preset": preset, "examples": file if preset == "paper" else None} | options
+    settings: dict[str, Any] = {"preset": preset, "examples": file if preset == "paper" else None, **options}
     documents = [record.to_json() for record in records]
     with TemporaryDirectory() as workspace:
         if timed:
             # Loads the word lists, and indexes the demonstrations, without asking the model.
-            silent = FakeListChatModel(responses=["[]"])
-            extract(documents[:1], workspace=workspace, **settings | {"model": silent})
+            silent: dict[str, Any] = {**settings, "model": FakeListChatModel(responses=["[]"])}
+            extract(documents[:1], workspace=workspace, **silent)
         started = time.process_time()
         result = extract(documents, workspace=workspace, listener=listener, **settings)
         seconds = (time.process_time() - started) / len(records)

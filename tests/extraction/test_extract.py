@@ -113,6 +113,11 @@ def test_an_unreadable_reply_fails_its_document_alone_and_is_tried_again():
     assert edges(result) == {("bee", "produces", "honey"), ("hen", "produces", "egg")}
 
 
+def test_a_passage_that_the_model_fails_on_keeps_what_the_patterns_found():
+    result = extract("A trout is a kind of fish.", model=answering("Sure thing!"), read="all")
+    assert (edges(result), len(result.failures)) == ({("trout", "is-a", "fish")}, 1)
+
+
 def test_a_run_goes_on_after_ctrl_c():
     def stop_at_hens(prompt):
         if "Hens" in prompt:

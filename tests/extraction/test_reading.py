@@ -51,7 +51,8 @@ def test_a_relation_of_the_users_own_is_found_by_its_name():
     }
 
 
-_WORDS = "a the A is are kind of such as , . : ( ) and other not cats dog Rex part made causes - \n \n\n # é 猫 2 ``` it"
+_WORDS = "a the A is are kind of such as , . : ( ) and other not cats dog Rex part made causes"
+_WORDS += " - \n \n\n # é 猫 2 ``` it"
 
 
 @given(st.lists(st.sampled_from(_WORDS.split(" ")), max_size=40).map(" ".join) | st.text(max_size=60))

@@ -56,7 +56,8 @@ class Extraction(Filing):
     def triples(self) -> list[Triple]:
         """Those of every finished passage, kept and dropped, linked to the taxonomy's concepts."""
         groups: dict[str, list[Triple]] = defaultdict(list)
-        for item in sorted(self.store.items(self.run_id, "done"), key=lambda item: item.id):
+        items = [*self.store.items(self.run_id, "done"), *self.store.items(self.run_id, "failed")]
+        for item in sorted(items, key=lambda item: item.id):
             # Each of the challenge's records is an ontology of its own.
             groups[item.id if self.challenge_task else ""] += (
                 Triple(**data) for data in item.result["triples"]

@@ -1,5 +1,6 @@
 """Decide which triples stand, and say why the others do not."""
 
+from dataclasses import replace
 from typing import Any
 
 from taxograft.formats.challenge import Record
@@ -12,12 +13,12 @@ from taxograft.taxonomy.triples import Edge, Triple, relation_key
 
 def filter_triples(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
     extraction = Extraction.of(state, toolkit)
-    return {"tasks": [task if task["error"] else _filtered(extraction, task) for task in state["tasks"]]}
+    return {"tasks": [_filtered(extraction, task) if task["triples"] else task for task in state["tasks"]]}
 
 
 def _filtered(extraction: Extraction, task: Task) -> Task:
     record = Record.from_json(task["record"])
-    triples = [Triple(**data | {"document": record.id}) for data in task["triples"]]
+    triples = [replace(Triple(**data), document=record.id) for data in task["triples"]]
     if claimed := [triple for triple in triples if triple.source == "model"]:
         (_quote_as_paper if extraction.as_paper else _ground)(extraction, record, claimed)
     vocabulary, initial = set(record.vocabulary), set(record.initial)

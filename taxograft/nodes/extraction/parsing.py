@@ -13,6 +13,7 @@ from taxograft.taxonomy.triples import Edge, Triple
 _STRING = r'"((?:[^"\\\n]|\\.)*)"'
 _QUOTED_TRIPLE = re.compile(rf"{_STRING}\s*,\s*{_STRING}\s*,\s*{_STRING}")
 _ARRAY_START = re.compile(r"\[\s*[\[\]{]")
+_NO_FACTS = re.compile(r"\b(?:no (?:facts?|relations?)|none\b|does not (?:state|mention))", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 
 
@@ -44,7 +45,7 @@ def parse_lines(reply: str, *, complete: bool) -> list[Edge] | None:
     lines = reply.splitlines()
     cells = [_LIST_MARK.sub("", line).strip("| ").split("|") for line in (lines if complete else lines[:-1])]
     edges = _edges([[cell.strip(' *`"') for cell in row] for row in cells])
-    if edges or any(says_nothing_fits(line) for line in lines):
+    if edges or any(says_nothing_fits(line) or _NO_FACTS.search(line) for line in lines):
         return edges
     # A line in the right form, with a cell too few or too many, is an answer that holds no triple.
     return parse_json(reply) if "|" not in reply else []

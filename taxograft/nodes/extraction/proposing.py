@@ -91,7 +91,7 @@ class Plan:
 
     def _under_stated_parent(self, key: str) -> Proposal | None:
         """The deepest parent that the text gives, among those that have a place."""
-        places = []
+        places: list[tuple[list[str], str, Proposal | None, Triple]] = []
         for triple in self._upward.get(key, ()):
             above = self._made.get(name_key(triple.object))
             if triple.object_id is not None:

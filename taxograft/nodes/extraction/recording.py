@@ -41,9 +41,9 @@ def finish(state: ExtractState, toolkit: Toolkit) -> ExtractOutput:
 
 
 def _finished(task: Task) -> Item:
-    if task["error"]:
-        return Item(task["item"], task["position"], status="failed", result={"error": task["error"]})
-    return Item(task["item"], task["position"], status="done", result={"triples": task["triples"]})
+    """A passage that the model failed on keeps what was found without it."""
+    result = {"triples": task["triples"], "error": task["error"]}
+    return Item(task["item"], task["position"], status="failed" if task["error"] else "done", result=result)
 
 
 def _submission(extraction: Extraction, kept: list[Triple]) -> list[dict[str, Any]]:

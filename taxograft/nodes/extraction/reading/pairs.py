@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise, permutations, product
+from statistics import fmean
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -139,15 +140,8 @@ class Pairs:
             siblings,
             chances - (overlaps[:, :, None] * chances[None, :, :]).max(axis=1),
             chances - (chances[:, :, None] * overlaps[None, :, :]).max(axis=1),
-            as_parent[None, :] - (overlaps * as_parent[None, :]).max(axis=1)[None, :] + 0 * chances,
-            *(
-                np.where(
-                    group.any(axis=1)[:, None],
-                    group @ chances / np.maximum(group.sum(axis=1), 1)[:, None],
-                    -1,
-                )
-                for group in (listed, beside, heads)
-            ),
+            np.broadcast_to(as_parent - (overlaps * as_parent).max(axis=1), chances.shape),
+            *(_mean_over(group, chances) for group in (listed, beside, heads)),
             listed,
             np.full(chances.shape, as_child.sum() / len(self.passage.sentences or "1")),
         ]
@@ -209,7 +203,7 @@ class Pairs:
             sum(other is not name and other.key.endswith(name.key) for other in self.names),
             sum(other is not name and _head(other) == _head(name) for other in self.names),
             sum(other is not name and other.key in name.key for other in self.names),
-            np.mean([not is_common(word) for word in name.label.split() or [""]]),
+            fmean(not is_common(word) for word in name.label.split() or [""]),
             any(map(str.isdigit, name.label)),
             name.label.endswith(")"),
             bool(role_of(words[0])) + 2 * bool(role_of(words[-1])),
@@ -246,6 +240,12 @@ class Pairs:
                 if _LIST_WORDS.issuperset(between := self._between(a, b)) and between:
                     listed[self.pairs[number]] = 1
         return listed, beside
+
+
+def _mean_over(groups: Numbers, chances: Numbers) -> Numbers:
+    """For each name, the mean of its companions' rows; -1 if it has none."""
+    sizes = groups.sum(axis=1, keepdims=True)
+    return np.where(sizes > 0, groups @ chances / np.maximum(sizes, 1), -1)
 
 
 def _general(token: Token) -> str:

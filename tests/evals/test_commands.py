@@ -25,7 +25,7 @@ EDGES = "".join(f"{number}\t{child}\t{parent}\n" for number, (parent, child) in 
 def model(monkeypatch):
     """Stands behind the spec `scripted:oracle`."""
     knowing = oracle(NATURE)
-    model = ScriptedChat(answer=lambda prompt: knowing.answer(prompt) if "Path:" in prompt else "7")
+    model = ScriptedChat(answer=lambda prompt: knowing.answer(prompt) if "List " in prompt else "7")
     monkeypatch.setattr(loading, "connect", lambda *_: model)
     monkeypatch.setattr(embeddings, "_embedder", lambda _: WordEmbedder())
     Path("nature.taxo").write_text(EDGES)

@@ -61,6 +61,11 @@ def test_a_long_document_is_read_to_its_end_in_prompts_that_fit():
     assert max(map(len, model.prompts)) < 2000
 
 
+def test_a_block_of_code_that_spans_passages_is_skipped_and_the_prose_after_it_is_read():
+    code = "```\n" + "A cod is a kind of code.\n\n" * 200 + "```\n"
+    assert edges(extract(f"{code}\nA trout is a kind of fish.")) == {("trout", "is-a", "fish")}
+
+
 def test_the_models_claims_are_held_against_the_text():
     reply = "Bees | produces | honey\nwasps | produces | honey\nbees | likes | honey\nants | produces | wax"
     result = extract("Bees give us honey. Ants never give us wax.", model=answering(reply), read="all")

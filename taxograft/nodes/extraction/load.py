@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
@@ -20,6 +21,7 @@ from taxograft.workspace.store import Item
 PASSAGE_CHARACTERS = 2400
 _LONGEST_RECORD = 20_000
 _MOST_GIVEN_NAMES = 150
+_FENCE = re.compile(r"^[ \t]*(```|~~~)", re.MULTILINE)
 _BREAKS = [r"\n(?=#{1,6} )", r"(?<!:)\n\n(?![-*+] )", r"(?<=[.!?])\s+", r"\n", r"(?<=[。！？])", " ", ""]
 
 
@@ -112,7 +114,13 @@ def _passages(text: str) -> list[str]:
     splitter = RecursiveCharacterTextSplitter(
         _BREAKS, is_separator_regex=True, chunk_size=PASSAGE_CHARACTERS, chunk_overlap=0
     )
-    return splitter.split_text(text)
+    passages, fence = [], ""
+    for passage in splitter.split_text(text):
+        # A passage that begins inside a block of code must say so.
+        passages.append(f"{fence}\n{passage}" if fence else passage)
+        for mark in _FENCE.findall(passage):
+            fence = "" if mark == fence else fence or mark
+    return passages
 
 
 def _digest(value: Any) -> str:

@@ -1,15 +1,20 @@
 """A passage, read once for everything that looks for links in it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
+
+import py3langid
 
 from taxograft.nodes.extraction.reading.patterns import Match, find_matches
 from taxograft.nodes.extraction.reading.phrases import pieces_of
 from taxograft.nodes.extraction.reading.sentences import Token
-from taxograft.nodes.extraction.reading.tagging import is_common, tagged_sentences
+from taxograft.nodes.extraction.reading.tagging import classes, tagged_sentences
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS
 
-_LEAST_KNOWN_SHARE = 0.62
+_ENGLISH = re.compile(r"\b(?:the|are|and|that|with|it|from|by|this|which|is an?|(?:kind|type)s? of)\b", re.I)
+_LEAST_ENGLISH_SHARE = 0.06
+_LEAST_KNOWN_SHARE = 0.7
 
 Span = tuple[int, int]
 """The first token and the one after the last."""
@@ -34,9 +39,11 @@ class Passage:
 
     @cached_property
     def is_english(self) -> bool:
-        words = [token.text for token in self.tokens if token.text.isalpha() and token.text == token.lower]
-        known = sum(word.isascii() and is_common(word) for word in words)
-        return known >= _LEAST_KNOWN_SHARE * len(words)
+        """The detector is asked last, since it misjudges short text and jargon."""
+        plain = len(_ENGLISH.findall(self.text)) >= _LEAST_ENGLISH_SHARE * len(self.tokens)
+        words = [token.lower for token in self.tokens if token.key]
+        known = sum(bool(classes(word)) for word in words) >= _LEAST_KNOWN_SHARE * len(words)
+        return plain or known or py3langid.classify(self.text)[0] == "en"
 
     @cached_property
     def matches(self) -> list[Match]:

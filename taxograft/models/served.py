@@ -60,12 +60,7 @@ class ServedModel:
 
     def _tuned(self, max_tokens: int, temperature: float = 0.0, seed: int = 0) -> BaseChatModel:
         """A copy, since options given with a call would replace all of ChatOllama's own."""
-        wanted = {
-            "num_predict": max_tokens,
-            "max_tokens": max_tokens,
-            "temperature": temperature,
-            "seed": seed,
-        }
+        wanted = self.server.reply_limit(max_tokens) | {"temperature": temperature, "seed": seed}
         model = self.server.chat_model
         return model.model_copy(update={k: v for k, v in wanted.items() if k in type(model).model_fields})
 

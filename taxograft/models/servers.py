@@ -50,6 +50,10 @@ class Server:
             # A gateway may pass requests on and yet have no list.
             return False
 
+    def reply_limit(self, tokens: int) -> dict[str, Any]:
+        """The chat model's fields that set it; each provider has one of them."""
+        return {"num_predict": tokens, "max_tokens": tokens, "max_output_tokens": tokens}
+
     def failure(self, error: BaseException) -> ModelError:
         server = f"the server at {_without_password(self.address)}" if self.address else "the server"
         if is_unreachable(error):
@@ -108,7 +112,14 @@ class OpenAICompatible(Server):
         super().__init__(chat_model, name)
         self._client = chat_model.root_client
         self._id = chat_model.model_name
+        self._extra_body = chat_model.extra_body
         self.address = str(self._client.base_url).rstrip("/")
+
+    def reply_limit(self, tokens: int) -> dict[str, Any]:
+        if (urlsplit(self.address).hostname or "").endswith((".openai.com", ".azure.com")):
+            return super().reply_limit(tokens)
+        # LangChain would rename it to max_completion_tokens, which some servers ignore.
+        return {"max_tokens": None, "extra_body": {**(self._extra_body or {}), "max_tokens": tokens}}
 
     def _is_listed(self) -> bool:
         for model in self._client.models.list(timeout=_LISTING_SECONDS).data:

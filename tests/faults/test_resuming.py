@@ -106,6 +106,19 @@ def test_retrying_a_failed_item_does_not_shift_the_other_waves():
     assert expand("broken") == expand("unbroken")
 
 
+def test_a_resumed_run_scores_as_an_unbroken_one_under_the_default_validator():
+    def expand(workspace, stop_at=None):
+        settings = SETTINGS | {"validator": "ranker", "threshold": 0, "workspace": workspace}
+        return taxograft.expand(SHOP, model=interrupting_at(stop_at), embedder=WordEmbedder(), **settings)
+
+    for concept in ("Dogs", "Kites"):
+        with pytest.raises(KeyboardInterrupt):
+            expand("broken", concept)
+    resumed = expand("broken")
+    assert any(proposal.level == 2 for proposal in resumed.passed)
+    assert resumed == expand("unbroken")
+
+
 def test_changes_start_a_new_run_that_says_so_and_reuses_the_replies(server, expand):
     assert "new run" not in expand().err
     server.asked = []

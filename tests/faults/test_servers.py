@@ -213,6 +213,12 @@ def test_ollama_gets_a_fixed_window_a_limit_and_no_thinking(server):
     assert server.bodies[1]["options"]["top_k"] == 7
 
 
+def test_an_openai_compatible_server_gets_the_limit_under_the_name_that_all_know(server):
+    ask(language_model("openai:tiny"), "Dogs")
+    assert server.bodies[0]["max_tokens"] == 50
+    assert "max_completion_tokens" not in server.bodies[0]
+
+
 def test_prompts_are_fitted_to_a_model_with_a_shorter_window(server):
     server.context_length = 2048
     assert language_model("ollama:tiny").window == 2048

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from taxograft.taxonomy import Concept, Taxonomy
-from taxograft.taxonomy.masking import Mask, hide_leaves
+from taxograft.taxonomy.masking import Mask, hide_families, hide_leaves
 from taxograft.validators.calibration import trial_of
 from taxograft.validators.protocol import Candidate
 
@@ -16,28 +16,31 @@ _PLANTED_LEAVES = 12
 
 @dataclass(frozen=True)
 class Cases:
-    name: str
+    taxonomy: int
     with_synonyms: Taxonomy
     mask: Mask
     listed: list[tuple[Candidate, bool]]
     """What list continuation offered, and whether it is a correct, new child (model-labelled)."""
     planted: list[tuple[Candidate, bool]]
-    """Hidden true edges, and false ones."""
+    """Hidden true edges, and false ones. None where whole families are hidden, so that parents look like leaves."""
 
 
 def all_cases() -> Iterator[Cases]:
     rows = [json.loads(line) for line in (HERE / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
-    for path in sorted((HERE / "taxonomies").glob("*.txt")):
+    for number, path in enumerate(sorted((HERE / "taxonomies").glob("*.txt"))):
         full = _read(path)
-        mask = hide_leaves(Taxonomy((replace(c, synonyms=()) for c in full), full.edges()), seed=0)
-        listed = [
-            (Candidate(row["parent"], label, logprob), verdict == "good")
-            for row in rows
-            if row["taxonomy"] == path.stem
-            for verdict in ("good", "bad")
-            for label, logprob in row[verdict].items()
-        ]
-        yield Cases(path.stem, full, mask, listed, _planted(mask))
+        bare = Taxonomy((replace(concept, synonyms=()) for concept in full), full.edges())
+        for hidden, hide in (("leaves", hide_leaves), ("families", hide_families)):
+            mask = hide(bare, seed=0)
+            listed = [
+                (Candidate(row["parent"], label, logprob), verdict == "good")
+                for row in rows
+                if (row["taxonomy"], row["hidden"]) == (path.stem, hidden)
+                for verdict in ("good", "bad")
+                for label, logprob in row[verdict].items()
+            ]
+            if listed:
+                yield Cases(number, full, mask, listed, _planted(mask) if hidden == "leaves" else [])
 
 
 def _planted(mask: Mask) -> list[tuple[Candidate, bool]]:

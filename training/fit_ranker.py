@@ -73,7 +73,7 @@ def report(name: str, rows: Sequence[Row], strength: float) -> None:
     print(f"{name:36} AUC {roc_auc_score(good, scores):.3f}  good from {cuts}")
 
 
-def sameness_rows(number: int, cases: Cases, index: ConceptIndex) -> list[Row]:
+def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
     """A concept's synonyms repeat it; the concepts themselves, and the good additions, repeat nothing."""
     visible = cases.mask.visible
     concepts = [cases.with_synonyms[concept.id] for concept in visible if visible.parents(concept.id)]
@@ -93,12 +93,10 @@ def sameness_rows(number: int, cases: Cases, index: ConceptIndex) -> list[Row]:
         for near, pair in suspects(setting)
     ]
     signals = pair_signals(index, [pair for pair, _ in pairs])
-    return [Row(number, known, same) for known, (_, same) in zip(signals, pairs, strict=True)]
+    return [Row(cases.taxonomy, known, same) for known, (_, same) in zip(signals, pairs, strict=True)]
 
 
-def head_rows(
-    number: int, cases: Cases, index: ConceptIndex, same: Head, model: ScoringModel
-) -> dict[str, list[Row]]:
+def head_rows(cases: Cases, index: ConceptIndex, same: Head, model: ScoringModel) -> dict[str, list[Row]]:
     examples = cases.listed + cases.planted
     settings = settings_of(cases.mask.visible, index, [candidate for candidate, _ in examples])
     twins = likeliest_twins(index, same, settings)
@@ -106,13 +104,13 @@ def head_rows(
     answers = dict(zip(asked, model_signals(model, [settings[i] for i in asked]), strict=True))
     as_given = [replace(settings[i], candidate=replace(examples[i][0], logprob=None)) for i in asked]
     given_answers = dict(zip(asked, model_signals(model, as_given), strict=True))
-    faults_per_edge = sum(not good for _, good in cases.planted) / sum(good for _, good in cases.planted)
+    true_edges = sum(good for _, good in cases.planted)
     rows: dict[str, list[Row]] = {"screen": [], "listed": [], "given": [], "unaided": []}
     for i, (setting, (candidate, good)) in enumerate(zip(settings, examples, strict=True)):
         plain = plain_signals(setting) | {"sameness": twins[i][1]}
         unlisted = {name: value for name, value in plain.items() if name != "listed"}
         if candidate.logprob is None:
-            weight = faults_per_edge if good else 1.0
+            weight = len(cases.planted) / true_edges - 1 if good else 1.0
             uses = {"given": plain | answers[i], "unaided": plain}
         else:
             # They teach the other heads what generators get wrong, which planted faults do not show.
@@ -122,7 +120,7 @@ def head_rows(
                 uses |= {"listed": plain | answers[i], "given": unlisted | given_answers[i]}
         for name, signals in uses.items():
             row_weight = 1.0 if name in ("screen", "listed") else weight
-            rows[name].append(Row(number, with_leaf_terms(signals, setting), good, row_weight))
+            rows[name].append(Row(cases.taxonomy, with_leaf_terms(signals, setting), good, row_weight))
     return rows
 
 
@@ -137,11 +135,13 @@ def main() -> None:
     model = language_model(DEFAULT_MODEL)
     assert isinstance(model, ScoringModel)
     taxonomies = [
-        (number, cases, ConceptIndex(embedder_for(None, guess_language(visible)), visible))
-        for number, cases in enumerate(all_cases())
+        (cases, ConceptIndex(embedder_for(None, guess_language(visible)), visible))
+        for cases in all_cases()
         for visible in [cases.mask.visible]
     ]
-    rows = {"same": [row for taxonomy in taxonomies for row in sameness_rows(*taxonomy)]}
+    rows = {
+        "same": [row for cases, index in taxonomies if cases.planted for row in sameness_rows(cases, index)]
+    }
     strengths = {"same": 1.0, "screen": 0.05, "listed": 0.05, "given": 0.05, "unaided": 0.05}
     same = fit(rows["same"], strengths["same"])
     for taxonomy in taxonomies:
@@ -149,6 +149,9 @@ def main() -> None:
             rows.setdefault(name, []).extend(more)
     for name, strength in strengths.items():
         report(name, rows[name], strength)
+    report(
+        "listed, under leaves", [row for row in rows["listed"] if "leaf" in row.signals], strengths["listed"]
+    )
     for part, unwanted in PARTS.items():
         report(f"listed, without {part}", without(rows["listed"], unwanted), strengths["listed"])
     heads = {name: asdict(fit(rows[name], strength)) for name, strength in strengths.items()}

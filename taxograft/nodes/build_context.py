@@ -13,7 +13,7 @@ from taxograft.prompts.context import context_of, fitted
 def build_context(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
     expansion = expansion_of(state, toolkit)
     settings = expansion.settings
-    generator = generator_for(expansion.model, settings, expansion.seed.language)
+    generator = generator_for(expansion.model, settings)
     if settings.validator == "judge":
         expansion.checker.validator  # noqa: B018  A missing judge should fail before anything is generated.
     expansion.pace.start_wave(expansion.model.usage)

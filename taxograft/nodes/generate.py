@@ -13,7 +13,7 @@ from taxograft.taxonomy.cleaning import clean_label, flaw
 
 def generate(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
     expansion = expansion_of(state, toolkit)
-    generator = generator_for(expansion.model, expansion.settings, expansion.seed.language)
+    generator = generator_for(expansion.model, expansion.settings)
 
     def names_for(contexts: list[Context]) -> list[Names]:
         return [_unless_garbage(*pair) for pair in zip(generator.generate(contexts), contexts, strict=True)]

@@ -9,7 +9,6 @@ from taxograft.prompts.expansion import names_prompt, pool_prompt
 from taxograft.prompts.lists import list_text
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy.cleaning import list_lines, says_nothing_fits
-from taxograft.taxonomy.language import language_name
 
 _SPARE_NAMES = 5
 _TOKENS_PER_NAME = 12
@@ -27,24 +26,19 @@ class ListGenerator:
         self._settings = settings
 
     def fits(self, context: Context) -> bool:
-        return (
-            self._model.count_tokens(list_text(context, self._settings.guidance)) + 64 <= self._model.window
-        )
+        return self._model.count_tokens(list_text(context)) + 64 <= self._model.window
 
     def generate(self, contexts: Sequence[Context]) -> list[Names]:
-        prompts = [
-            ListPrompt(list_text(c, self._settings.guidance), (c.label, *c.children)) for c in contexts
-        ]
+        prompts = [ListPrompt(list_text(c), (c.label, *c.children)) for c in contexts]
         width = self._settings.k + _SPARE_NAMES
         lists = self._model.continue_lists(prompts, width=width, max_tokens=_TOKENS_PER_NAME)
         return [Names([(item.text, item.logprob) for item in items]) for items in lists]
 
 
 class ChatGenerator:
-    def __init__(self, model: LanguageModel, settings: ExpandSettings, language: str | None) -> None:
+    def __init__(self, model: LanguageModel, settings: ExpandSettings) -> None:
         self._model = model
         self._settings = settings
-        self._language = language_name(language)
         self._wide = settings.generator == "list"
         self._count = settings.k + (_SPARE_NAMES if self._wide else 0)
         self._reply_tokens = (self._count + 2) * _TOKENS_PER_NAME
@@ -59,7 +53,7 @@ class ChatGenerator:
 
     def _prompt(self, context: Context) -> ChatPrompt:
         make = pool_prompt if self._wide else names_prompt
-        return make(context, self._count, self._settings.guidance, self._language)
+        return make(context, self._count, self._settings.guidance)
 
     def _names(self, reply: Reply, context: Context) -> Names:
         if reply.error:
@@ -70,9 +64,8 @@ class ChatGenerator:
         return Names([(line, None) for line in lines])
 
 
-def generator_for(
-    model: LanguageModel, settings: ExpandSettings, language: str | None
-) -> ListGenerator | ChatGenerator:
-    if settings.generator == "list" and isinstance(model, ScoringModel):
+def generator_for(model: LanguageModel, settings: ExpandSettings) -> ListGenerator | ChatGenerator:
+    # A model that continues a list pays no heed to rules written above it.
+    if settings.generator == "list" and isinstance(model, ScoringModel) and not settings.guidance:
         return ListGenerator(model, settings)
-    return ChatGenerator(model, settings, language)
+    return ChatGenerator(model, settings)

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from taxograft.settings import ContextName
 from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.language import language_name
 
 _LONGEST_DEFINITION = 200
 _MOST_CHILDREN = 300
@@ -23,6 +24,8 @@ class Context:
     example: Sequence[str] = ()
     """For a leaf: a sibling and then that sibling's children, which show how fine the level below is."""
     definition: str = ""
+    language: str = ""
+    """Its name; empty for English."""
     outline: Sequence[str] = ()
     """Indented lines of the wider taxonomy; empty in the local context."""
 
@@ -43,6 +46,7 @@ def context_of(taxonomy: Taxonomy, id: str, name: ContextName = "local") -> Cont
         siblings=taxonomy.labels(siblings),
         example=[] if model is None else taxonomy.labels([model, *taxonomy.children(model)[:_MOST_CHILDREN]]),
         definition=_first_sentence(taxonomy[id].definition),
+        language=language_name(taxonomy.language),
         outline=_outline(taxonomy, tops),
     )
 
@@ -57,7 +61,7 @@ def fitted(context: Context, fits: Callable[[Context], bool]) -> Context:
         elif len(context.path) > 1:
             context = replace(context, path=context.path[len(context.path) // 2 :])
         else:
-            return Context(context.path, children=())
+            return Context(context.path, children=(), language=context.language)
     return context
 
 

@@ -9,7 +9,7 @@ from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 _SHOWN_IN_CHAT = 30
 
 
-def names_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
+def names_prompt(context: Context, count: int, guidance: str = "") -> ChatPrompt:
     """ReLTEx's request (appendix A.1), with the fixed instructions first.
 
     The paper forbids numbers, but without them a small model copies the present children or never stops.
@@ -28,10 +28,10 @@ def names_prompt(context: Context, count: int, guidance: str = "", language: str
         f"Present children: {children}\n\n"
         f'List {count} other, new children of "{context.label}", numbered 1 to {count}.'
     )
-    return ChatPrompt(user, system + _rules(guidance, language))
+    return ChatPrompt(user, system + _rules(guidance, context.language))
 
 
-def pool_prompt(context: Context, count: int, guidance: str = "", language: str = "") -> ChatPrompt:
+def pool_prompt(context: Context, count: int, guidance: str = "") -> ChatPrompt:
     """List continuation as a chat: the present children stand as the model's own earlier answer."""
     system = "You list the direct subcategories of a category. You answer with short names only, one a line."
 
@@ -49,7 +49,7 @@ def pool_prompt(context: Context, count: int, guidance: str = "", language: str 
         turns.append((request(context.path), answer(context.children)))
     wanted = f"{count} more" if context.children else f"up to {count}"
     user = f"{concept}List {wanted} subcategories of {context.label}, in the same style."
-    return ChatPrompt(user, system + _rules(guidance, language), tuple(turns))
+    return ChatPrompt(user, system + _rules(guidance, context.language), tuple(turns))
 
 
 def _outline(context: Context) -> str:

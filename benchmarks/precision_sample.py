@@ -12,13 +12,16 @@ import random
 import sys
 from collections import Counter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import taxograft
 from taxograft.formats import read_rows, write_rows
 
-CONCEPTS = {"default": 80, "paper": 20}
-DRAWN = {"default": 200, "paper": 100}
+CONCEPTS = {"default": 80, "paper": 8}
+# The paper's classifier would have to be trained on each taxonomy first, which takes minutes.
+SETTINGS: dict[str, dict[str, Any]] = {"default": {}, "paper": {"validator": "none", "depth": 1}}
+DRAWN = {"default": 200, "paper": 80}
 SEED = 7
 
 
@@ -27,7 +30,10 @@ def additions(file: str, preset: str, expanded: Counter[str]) -> list[dict[str, 
     concepts = [concept.id for concept in taxonomy if taxonomy.parents(concept.id)]
     random.Random(SEED).shuffle(concepts)
     concepts = concepts[: CONCEPTS[preset]]
-    result = taxograft.expand(taxonomy, only=concepts, preset=preset, depth=2)
+    with TemporaryDirectory() as workspace:
+        result = taxograft.expand(
+            taxonomy, only=concepts, preset=preset, workspace=workspace, **SETTINGS[preset]
+        )
     places = {id: "inner" if taxonomy.children(id) else "leaf" for id in concepts}
     recursed = {p.parent_id for p in result.proposals if p.level == 2}
     expanded.update(f"{preset} {place}" for place in (*places.values(), *["second level"] * len(recursed)))

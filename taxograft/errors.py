@@ -1,5 +1,7 @@
 """Foreseeable errors. Each message is one line that says what to do."""
 
+import errno
+
 
 class TaxograftError(Exception):
     exit_code = 1
@@ -17,3 +19,8 @@ class ModelError(TaxograftError):
 
 class WorkspaceError(TaxograftError):
     """The workspace is damaged, busy, too new or out of space."""
+
+
+def fault_kind(error: OSError) -> type[TaxograftError]:
+    """A full disk is a run that failed; any other path that cannot be written is bad input."""
+    return WorkspaceError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError

@@ -1,6 +1,7 @@
 """The examples that the ranker's prior is fitted on. All come from the taxonomies beside this file."""
 
 import json
+import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,13 +23,14 @@ class Cases:
     listed: list[tuple[Candidate, bool]]
     """What list continuation offered, and whether it is a correct, new child (model-labelled)."""
     planted: list[tuple[Candidate, bool]]
-    """Hidden true edges, and false ones. None where whole families are hidden, so that parents look like leaves."""
+    """Hidden true edges, and false ones. Empty where whole families are hidden."""
 
 
 def all_cases() -> Iterator[Cases]:
     rows = [json.loads(line) for line in (HERE / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
-    for number, path in enumerate(sorted((HERE / "taxonomies").glob("*.txt"))):
-        full = _read(path)
+    taxonomies = {path: _read(path) for path in sorted((HERE / "taxonomies").glob("*.txt"))}
+    for number, (path, full) in enumerate(taxonomies.items()):
+        strangers = [c.label for other in taxonomies.values() if other is not full for c in other]
         bare = Taxonomy((replace(concept, synonyms=()) for concept in full), full.edges())
         for hidden, hide in (("leaves", hide_leaves), ("families", hide_families)):
             mask = hide(bare, seed=0)
@@ -40,12 +42,16 @@ def all_cases() -> Iterator[Cases]:
                 for label, logprob in row[verdict].items()
             ]
             if listed:
-                yield Cases(number, full, mask, listed, _planted(mask) if hidden == "leaves" else [])
+                planted = _planted(mask, strangers) if hidden == "leaves" else []
+                yield Cases(number, full, mask, listed, planted)
 
 
-def _planted(mask: Mask) -> list[tuple[Candidate, bool]]:
+def _planted(mask: Mask, strangers: list[str]) -> list[tuple[Candidate, bool]]:
     trial = trial_of(replace(mask, hidden=mask.hidden[:_PLANTED_LEAVES]), seed=0)
     faults = [candidate for candidates in trial.faults.values() for candidate in candidates]
+    # A name from another field has no rival parent to give it away.
+    foreign = random.Random(len(mask.full)).sample(strangers, 2 * len(trial.true))
+    faults += [Candidate(edge.parent, label) for edge, label in zip(trial.true * 2, foreign, strict=True)]
     return [(c, True) for c in trial.true] + [(c, False) for c in faults]
 
 

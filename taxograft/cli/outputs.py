@@ -4,6 +4,7 @@ import hashlib
 from itertools import count
 from pathlib import Path
 
+from taxograft.workspace.location import output_key
 from taxograft.workspace.store import Store
 
 
@@ -11,15 +12,13 @@ def default_output(store: Store, source: Path, word: str) -> Path:
     """`NAME.WORD.EXT` in the current folder, or `NAME.WORD-2.EXT` and so on if that is not ours."""
     numbers = (f"-{number}" if number > 1 else "" for number in count(1))
     paths = (Path(f"{source.stem}.{word}{number}{source.suffix}") for number in numbers)
-    return next(path for path in paths if not path.exists() or store.recall(_key(path)) == _digest(path))
+    return next(
+        path for path in paths if not path.exists() or store.recall(output_key(path)) == _digest(path)
+    )
 
 
 def record_output(store: Store, path: Path) -> None:
-    store.remember(_key(path), _digest(path))
-
-
-def _key(path: Path) -> str:
-    return f"output:{path.name}"
+    store.remember(output_key(path), _digest(path))
 
 
 def _digest(path: Path) -> str:

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from taxograft.errors import InputError
+from taxograft.errors import InputError, fault_kind
 from taxograft.formats.limits import MAX_FILE_BYTES
 
 Edit = tuple[int, int, str]
@@ -148,6 +148,6 @@ def write_atomically(path: Path | str, data: bytes) -> None:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        raise fault_kind(error)(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)

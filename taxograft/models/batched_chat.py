@@ -13,6 +13,8 @@ from taxograft.models.token_tree import common_length
 
 _BATCH_ROWS = 32
 _BATCH_TOKENS = 12_000
+# Reading this many padding tokens takes about as long as decoding a further batch.
+_MOST_PADDING = 500
 _TOP_K = 40
 
 Output = tuple[list[int], bool]
@@ -34,7 +36,8 @@ def _batches(prompts: Sequence[list[int]], max_tokens: int) -> Iterator[list[int
     batch: list[int] = []
     for index in sorted(range(len(prompts)), key=lambda i: len(prompts[i])):
         tokens = (len(batch) + 1) * (len(prompts[index]) + max_tokens)
-        if batch and (len(batch) == _BATCH_ROWS or tokens > _BATCH_TOKENS):
+        padding = sum(len(prompts[index]) - len(prompts[i]) for i in batch)
+        if batch and (len(batch) == _BATCH_ROWS or tokens > _BATCH_TOKENS or padding > _MOST_PADDING):
             yield batch
             batch = []
         batch.append(index)

@@ -140,8 +140,8 @@ class LocalModel:
 
     def _decode(self, tokens: Sequence[int]) -> str:
         if tokens[-1] == self._tokenizer.eos_token_id:
-            return f"{self._tokenizer.decode(tokens[:-1])}\n"
-        return str(self._tokenizer.decode(tokens))
+            return f"{self._tokenizer.decode(list(tokens[:-1]))}\n"
+        return str(self._tokenizer.decode(list(tokens)))
 
     def _chat_text(self, prompt: ChatPrompt) -> str:
         if not self._tokenizer.chat_template:
@@ -153,4 +153,4 @@ class LocalModel:
         )
 
     def _reply(self, tokens: list[int], complete: bool) -> Reply:
-        return Reply(self._tokenizer.decode(tokens, skip_special_tokens=True).strip(), complete)
+        return Reply(str(self._tokenizer.decode(tokens, skip_special_tokens=True)).strip(), complete)

@@ -79,7 +79,7 @@ def common_length(sequences: Sequence[Sequence[int]]) -> int:
     return next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
 
 
-def packs(sequences: Sequence[Sequence[int]], budget: int, extra: int = 0) -> Iterator[list[int]]:
+def packs(sequences: Sequence[list[int]], budget: int, extra: int = 0) -> Iterator[list[int]]:
     """Indexes of sequences that begin alike, in groups that add about `budget` nodes to a tree.
 
     Attention costs the square of a tree's size. `extra` is what each sequence will grow by.

@@ -75,7 +75,7 @@ class Board:
         # Every decision arranges all entries again, so what depends on names alone is remembered.
         self._name_key = cache(name_key)
         self.child_named = cache(self._child_named)
-        self.snapshot: Callable[[], str] = cache(lambda: self.log.keep_snapshot(taxonomy))
+        self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
         self.decisions = self.log.current()
         self.entries = self.arranged(self.decisions)
 

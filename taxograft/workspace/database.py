@@ -1,6 +1,5 @@
 """The workspace's SQLite file: its version, its transactions and its faults."""
 
-import errno
 import json
 import sqlite3
 import zlib
@@ -9,7 +8,7 @@ from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from taxograft.errors import InputError, WorkspaceError
+from taxograft.errors import WorkspaceError, fault_kind
 
 FORMAT_VERSION = 1
 FILE_NAME = "workspace.sqlite"
@@ -55,7 +54,7 @@ class Database:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise (WorkspaceError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError)(
+            raise fault_kind(error)(
                 f"Cannot make the workspace {self.folder}: {error.strerror}. Name another with --workspace."
             ) from None
         with self.reading() as db:
@@ -64,6 +63,11 @@ class Database:
             raise WorkspaceError(f"{self.path} was written by a newer taxograft. Upgrade taxograft.")
         if version == 0:
             self._create()
+
+    def copy_from(self, other: "Database") -> None:
+        """Replace all that is here, in one transaction."""
+        with other.reading() as source, self.reading() as target:
+            source.backup(target)
 
     def check(self) -> None:
         """Read every page, so that nothing is added to a file that is damaged elsewhere."""

@@ -1,12 +1,10 @@
 """What reviewers decided, as a log of steps that can be undone."""
 
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from taxograft.taxonomy import Taxonomy
 from taxograft.workspace.store import Store
 
 
@@ -57,15 +55,6 @@ class DecisionLog:
             ids = [id for (id,) in db.execute(f"SELECT proposal_id {last_step} ORDER BY number")]
             db.execute(f"DELETE {last_step}")
         return ids
-
-    def keep_snapshot(self, taxonomy: Taxonomy) -> str:
-        """Keep the taxonomy that a decision refers to, so that its concepts can be found after edits."""
-        fingerprint = taxonomy.fingerprint()
-        with self._store.writing() as db:
-            if not db.execute("SELECT 1 FROM snapshots WHERE fingerprint = ?", (fingerprint,)).fetchone():
-                packed = zlib.compress(json.dumps(taxonomy.to_json()).encode(), 1)
-                db.execute("INSERT INTO snapshots VALUES (?, ?)", (fingerprint, packed))
-        return fingerprint
 
     def _parse(self, text: str) -> Decision | None:
         if text not in self._parsed:

@@ -70,9 +70,8 @@ class Store(Database):
                     (_LAST, run_id),
                 )
             else:
-                if taxonomy is not None:
-                    packed = zlib.compress(json.dumps(taxonomy.to_json()).encode(), 1)
-                    db.execute("INSERT OR IGNORE INTO snapshots VALUES (?, ?)", (snapshot, packed))
+                if snapshot and taxonomy is not None:
+                    _insert_snapshot(db, snapshot, taxonomy)
                 db.execute(
                     "INSERT INTO runs (id, kind, settings, snapshot) VALUES (?, ?, ?, ?)",
                     (run_id, kind, json.dumps(settings), snapshot),
@@ -91,6 +90,13 @@ class Store(Database):
         with self.reading() as db:
             row = db.execute("SELECT taxonomy FROM snapshots WHERE fingerprint = ?", (fingerprint,))
             return Taxonomy.from_json(json.loads(zlib.decompress(row.fetchone()[0])))
+
+    def keep_snapshot(self, taxonomy: Taxonomy) -> str:
+        """Keep the taxonomy that a decision refers to, so that its concepts can be found after edits."""
+        fingerprint = taxonomy.fingerprint()
+        with self.writing() as db:
+            _insert_snapshot(db, fingerprint, taxonomy)
+        return fingerprint
 
     def items(self, run_id: str, status: Status, limit: int = -1) -> list[Item]:
         with self.reading() as db:
@@ -180,6 +186,12 @@ def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Proposal]:
             path = [shared.setdefault(label, label) for label in proposal.path]
         proposal.path = path
         yield proposal
+
+
+def _insert_snapshot(db: sqlite3.Connection, fingerprint: str, taxonomy: Taxonomy) -> None:
+    if not db.execute("SELECT 1 FROM snapshots WHERE fingerprint = ?", (fingerprint,)).fetchone():
+        packed = zlib.compress(json.dumps(taxonomy.to_json()).encode(), 1)
+        db.execute("INSERT INTO snapshots VALUES (?, ?)", (fingerprint, packed))
 
 
 def _insert_items(db: sqlite3.Connection, run_id: str, items: Iterable[Item]) -> None:

@@ -72,3 +72,13 @@ def test_importing_loads_no_model_library():
     script = "import sys, taxograft.cli.main, taxograft.graph, taxograft.tools; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"torch", "transformers", "chromadb"} & set(loaded.split())
+
+
+def test_rejections_carry_into_the_round_on_the_reviewed_file(run):
+    run("expand pets.csv --model scripted:pets --validator none")
+    Path("sheet.csv").write_text("parent,label,decision\nDogs,Pugs,reject\nDogs,Hounds,accept\n")
+    run("apply pets.csv sheet.csv")
+    _, out, _ = run("expand pets.reviewed.csv --model scripted:pets --validator none")
+    assert "+ Beagles" in out
+    assert "+ Pugs" not in out
+    assert "1 decided before" in out

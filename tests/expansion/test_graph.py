@@ -221,3 +221,11 @@ def test_it_runs_long_inside_a_tool():
         return len(node.invoke({"taxonomy": WIDE, "settings": LONG_RUN})["proposals"])
 
     assert grow.invoke({}, {"recursion_limit": 5}) == 26
+
+
+def test_guidance_and_the_language_reach_the_model():
+    model = proposing({})
+    fruit = {"Frutas y verduras": ["Manzanas rojas", "Peras de agua", "Hortalizas de temporada"]}
+    taxograft.expand(fruit, model=model, validator="none", guidance="no brand names")
+    assert all("no brand names" in prompt and "in Spanish" in prompt for prompt in model.prompts)
+    assert len(model.prompts) == 4

@@ -44,11 +44,11 @@ def test_the_judge_follows_the_papers_rule(accept, is_type, redundant, passes):
 
 def test_semantic_v1_sees_the_parent_and_v2_its_children_too():
     toolkit = Toolkit(embedder=WordEmbedder())
-    one = assess(CARS, "Boats", ["Racing Boats", "Racing Canoes"], toolkit, validator="semantic-v1")
-    two = assess(CARS, "Boats", ["Racing Canoes"], toolkit, validator="semantic-v2")
+    one = assess(CARS, "Boats", ["Racing Boats", "Sea Canoes"], toolkit, validator="semantic-v1")
+    two = assess(CARS, "Boats", ["Sea Canoes"], toolkit, validator="semantic-v2")
     assert one["Racing Boats"].score == pytest.approx(0.5**0.5, abs=0.01)
-    assert one["Racing Canoes"].score == pytest.approx(0, abs=0.01)
-    assert two["Racing Canoes"].score == pytest.approx(0.5**0.5 / 3, abs=0.01)
+    assert one["Sea Canoes"].score == pytest.approx(0, abs=0.01)
+    assert two["Sea Canoes"].score == pytest.approx(0.5**0.5 / 3, abs=0.01)
 
 
 def test_the_threshold_parts_hidden_leaves_from_faults():

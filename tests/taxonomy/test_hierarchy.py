@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -29,7 +30,7 @@ def test_every_concept_is_walked_once_and_has_a_path_even_among_cycles(taxonomy)
     for concept in taxonomy:
         path = taxonomy.path(concept.id)
         assert path[0] in taxonomy.roots()
-        assert all(child in taxonomy.children(parent) for parent, child in zip(path, path[1:], strict=False))
+        assert all(child in taxonomy.children(parent) for parent, child in pairwise(path))
 
 
 @given(graphs)

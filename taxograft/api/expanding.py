@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from taxograft import formats
-from taxograft.api.running import Listener, Result, run_graph, writing_on_interrupt
+from taxograft.api.running import Graph, Listener, Result, run_graph, writing_on_interrupt
 from taxograft.errors import InputError
 from taxograft.graph import build_expansion_graph
 from taxograft.models.loading import ModelLike
@@ -34,27 +34,41 @@ def expand(
     With `out`, the file plus the passed proposals is written there. Calling again with the same
     input and settings goes on where the last call stopped. Ctrl-C writes what is done to `out`.
     """
-    source = None
-    if out is not None:
-        if not isinstance(taxonomy, Path | str):
-            raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
-        source = formats.read(taxonomy, language=settings.get("language"), columns=settings.get("columns"))
-        formats.check_output(source, out, id_range)
-        taxonomy, workspace = source.taxonomy, workspace or cached_workspace(source.path)
     if isinstance(embedder, str):
         settings["embedder"], embedder = embedder, None
-    inputs = {"taxonomy": taxonomy, "settings": settings | {"workspace": workspace and str(workspace)}}
     graph = build_expansion_graph(model, judge=judge_model, embedder=embedder)
+    inputs = {"taxonomy": taxonomy, "settings": settings}
+    return Result(**propose(graph, inputs, out, id_range, workspace, listener))
+
+
+def propose(
+    graph: Graph,
+    inputs: dict[str, Any],
+    out: Path | str | None,
+    id_range: str | None,
+    workspace: Path | str | None,
+    listener: Listener | None,
+) -> dict[str, Any]:
+    """Run a graph that adds to a taxonomy, and write the file plus what passed to `out`, if that is given."""
+    source, settings = None, inputs["settings"]
+    if out is not None:
+        if not isinstance(inputs["taxonomy"], Path | str):
+            raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
+        source = formats.read(
+            inputs["taxonomy"], language=settings.get("language"), columns=settings.get("columns")
+        )
+        formats.check_output(source, out, id_range)
+        inputs, workspace = inputs | {"taxonomy": source.taxonomy}, workspace or cached_workspace(source.path)
+    inputs = inputs | {"settings": settings | {"workspace": workspace and str(workspace)}}
     with writing_on_interrupt(out, source.path) if source else nullcontext():
         output = run_graph(graph, inputs, listener)
         proposals = output["proposals"]
         # In place, so that a large run's proposals are never held twice.
         for index, data in enumerate(proposals):
             proposals[index] = Proposal.from_json(data)
-        result = Result(**output)
         if source and out and workspace:
-            write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
-    return result
+            write_expanded(source, Store(workspace), output["run_id"], Path(out), id_range)
+    return output
 
 
 def write_expanded(

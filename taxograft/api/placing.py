@@ -1,21 +1,17 @@
 """`taxograft.place`."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from taxograft import formats
-from taxograft.api.expanding import write_expanded
-from taxograft.api.running import Listener, Result, run_graph, writing_on_interrupt
+from taxograft.api.expanding import propose
+from taxograft.api.running import Listener, Result
 from taxograft.errors import InputError
 from taxograft.graph import build_placement_graph
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import Embedder
-from taxograft.taxonomy import Proposal, Taxonomy
-from taxograft.workspace.location import cached_workspace
-from taxograft.workspace.store import Store
+from taxograft.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)
@@ -40,28 +36,12 @@ def place(
 
     With `out`, the taxonomy's file plus the placed terms is written there.
     """
-    source = None
-    if out is not None:
-        if not isinstance(taxonomy, Path | str):
-            raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
-        source = formats.read(taxonomy, language=settings.get("language"), columns=settings.get("columns"))
-        formats.check_output(source, out, id_range)
-        keep_terms_file(terms, out)
-        workspace = workspace or cached_workspace(source.path)
+    keep_terms_file(terms, out)
     if isinstance(embedder, str):
         settings["embedder"], embedder = embedder, None
-    inputs = {
-        "taxonomy": taxonomy,
-        "terms": terms,
-        "settings": settings | {"workspace": workspace and str(workspace)},
-    }
-    with writing_on_interrupt(out, source.path) if source else nullcontext():
-        output = run_graph(build_placement_graph(model, embedder=embedder), inputs, listener)
-        output["proposals"] = [Proposal.from_json(data) for data in output["proposals"]]
-        result = Placed(**output)
-        if source and out and workspace:
-            write_expanded(source, Store(workspace), result.run_id, Path(out), id_range)
-    return result
+    inputs = {"taxonomy": taxonomy, "terms": terms, "settings": settings}
+    graph = build_placement_graph(model, embedder=embedder)
+    return Placed(**propose(graph, inputs, out, id_range, workspace, listener))
 
 
 def keep_terms_file(terms: object, out: Path | str | None) -> None:

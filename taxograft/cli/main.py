@@ -26,11 +26,6 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _commands() -> None:
-    pass
-
-
 app.command()(expand)
 app.command()(extract)
 app.command()(place)

@@ -91,12 +91,6 @@ class Records:
             raise BadFileError(f'the record {str(record)[:80]} has no "{self.label_key}". Give it one.')
         return label
 
-    def _refers_to_children(self, entries: list[tuple[Any, Any]]) -> bool:
-        records = [(key, record) for key, record in entries if isinstance(record, dict)]
-        names = {self._own_id(key, record) or self._label(record) for key, record in records}
-        lists = (as_list(record.get(key)) for _, record in records for key in self.fields.child_keys)
-        return any(_text(child) in names for children in lists for child in children)
-
     def _add(self, id: str, label: str, record: Record) -> None:
         fields = self.fields
         synonyms = fields.value(record, fields.keys.get("synonyms"))

@@ -28,7 +28,7 @@ class Pair:
     lead: float = 0.0
     """How much closer `other` is than any third concept."""
     relation: str = "sibling"
-    """What `other` is to the name where it is proposed: parent, leaf (childless parent), sibling, stranger."""
+    """What `other` would be to the name: parent, leaf (a childless parent), sibling or stranger."""
     path: Sequence[str] = ()
 
 

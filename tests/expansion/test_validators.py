@@ -11,11 +11,12 @@ from taxograft.taxonomy import proposal_id
 from taxograft.validators.calibration import Trial, separating_threshold
 from taxograft.validators.classifier import Classifier, training_examples
 from taxograft.validators.protocol import Assessment, Candidate
+from taxograft.validators.ranking.sameness import Pair, one_holds_the_other
 from tests.scripted import SMALLEST_MODEL, ScriptedChat, WordEmbedder, proposing
 
 GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
 CARS = from_inline(
-    {"Vehicles": {"Cars": ["Sports Cars", "Electric Cars", "Class A Cars"], "Boats": ["Canoes"]}}
+    {"Transport": {"Cars": ["Sports Cars", "Electric Cars", "Class A Cars"], "Boats": ["Canoes"]}}
 )
 
 
@@ -95,3 +96,16 @@ def test_the_classifier_learns_its_seed_and_is_trained_once(monkeypatch):
     monkeypatch.delattr(Classifier, "_train")
     again = Classifier.for_taxonomy(taxograft.load(GROCERY), seed=0).assess(taxonomy, edges)
     assert [assessment.score for assessment in again] == pytest.approx(true, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "overlap"),
+    [
+        ("Matcha", "Matcha Green Tea", True),
+        ("Moroccan Mint Tea", "Mint Teas", True),
+        ("Mint Tea", "Jasmine Tea", False),
+        ("Organic Tea", "Non-Organic Tea", False),
+    ],
+)
+def test_candidates_overlap_where_one_has_all_the_others_words(one, other, overlap):
+    assert one_holds_the_other(Pair(one, other, 0.0, path=["Tea", "Green Tea"])) == overlap

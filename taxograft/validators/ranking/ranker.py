@@ -12,7 +12,13 @@ from taxograft.models.protocol import ScoringModel
 from taxograft.taxonomy import Taxonomy, proposal_id
 from taxograft.validators.protocol import Assessment, Candidate
 from taxograft.validators.ranking.prior import shipped_prior
-from taxograft.validators.ranking.sameness import Pair, likeliest_twins, pair_signals, sameness
+from taxograft.validators.ranking.sameness import (
+    Pair,
+    likeliest_twins,
+    one_holds_the_other,
+    pair_signals,
+    sameness,
+)
 from taxograft.validators.ranking.setting import Setting, settings_of
 from taxograft.validators.ranking.signals import model_signals, plain_signals, with_leaf_terms
 
@@ -68,7 +74,7 @@ class Ranker:
         return float(np.clip(np.quantile(scores, 1 - _SIBLINGS_LOST), *_SAMENESS_RANGE))
 
     def _drop_rewordings(self, settings: Sequence[Setting], assessments: Sequence[Assessment]) -> None:
-        """Of one parent's candidates that mean the same, the best scored stands."""
+        """Of one parent's candidates that mean the same or overlap, the best scored stands."""
         families: dict[str, list[int]] = {}
         for i in sorted(range(len(settings)), key=lambda i: -assessments[i].score):
             if not assessments[i].objection and assessments[i].score >= _WORTH_ASKING:
@@ -81,13 +87,16 @@ class Ranker:
             for one, better in ((settings[i], settings[j]) for i, j in rivals)
         ]
         for (i, j), pair, signals in zip(rivals, pairs, pair_signals(self._index, pairs), strict=True):
-            standing = not assessments[i].objection and not assessments[j].objection
-            if standing and sameness(self._prior.same, pair, signals) >= min(
-                self.sameness_limit, _USUAL_SAMENESS
-            ):
-                better = settings[j].candidate
+            if assessments[i].objection or assessments[j].objection:
+                continue
+            better = settings[j].candidate
+            if sameness(self._prior.same, pair, signals) >= min(self.sameness_limit, _USUAL_SAMENESS):
                 assessments[i].objection = f"synonym: of {better.label}"
-                assessments[i].duplicate_of = proposal_id(better.parent, better.label)
+            elif one_holds_the_other(pair):
+                assessments[i].objection = f"overlap: with {better.label}"
+            else:
+                continue
+            assessments[i].duplicate_of = proposal_id(better.parent, better.label)
 
 
 def _is_worth_asking(candidate: Candidate, so_far: Assessment) -> bool:

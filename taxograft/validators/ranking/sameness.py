@@ -55,6 +55,16 @@ def sameness(head: Head, pair: Pair, signals: Signals) -> float:
     return head.probability(signals)
 
 
+def one_holds_the_other(pair: Pair) -> bool:
+    """Path aside, one name has all the words of the other, and so is the same concept or a level below.
+
+    Under Tea: Matcha and Matcha Tea, or Mint Tea and Moroccan Mint Tea.
+    """
+    implied = {word for label in pair.path for word in stems(label)}
+    shorter, longer = sorted((set(_content(name)) - implied for name in (pair.name, pair.other)), key=len)
+    return bool(shorter) and shorter <= longer and _NEGATIONS.isdisjoint(longer - shorter)
+
+
 def suspects(setting: Setting) -> list[tuple[Neighbour, Pair]]:
     """The concepts that the candidate is likeliest to repeat."""
     relations = dict.fromkeys(setting.family.children, "sibling")

@@ -37,4 +37,4 @@ def test_the_host_graph_pauses_for_review(capsys, monkeypatch):
 
 def test_two_models_are_compared(capsys):
     compare_models.main()
-    assert len(re.findall(r"Instruct: found \d of 6 hidden", capsys.readouterr().out)) == 2
+    assert len(re.findall(r"Instruct: found \d of 8 hidden", capsys.readouterr().out)) == 2

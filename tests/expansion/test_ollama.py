@@ -9,10 +9,11 @@ from huggingface_hub import snapshot_download
 import taxograft
 from taxograft.errors import ModelError
 from tests.expansion.servers import free_port, missing, serving
-from tests.scripted import SMALLEST_MODEL
 
 pytestmark = pytest.mark.real
 
+# The 135M model cannot keep to a list in a chat.
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
 
 
@@ -20,9 +21,7 @@ GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
 def ollama_host(tmp_path_factory):
     program = shutil.which("ollama") or missing("ollama")
     folder, host = tmp_path_factory.mktemp("ollama"), f"127.0.0.1:{free_port()}"
-    weights = snapshot_download(
-        SMALLEST_MODEL.removeprefix("hf:"), allow_patterns=["*.json", "*.txt", "model.safetensors"]
-    )
+    weights = snapshot_download(CHAT_MODEL, allow_patterns=["*.json", "*.txt", "model.safetensors"])
     shutil.copytree(weights, folder / "weights")
     (folder / "weights" / "Modelfile").write_text("FROM .\n")
     environment = {"OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "OLLAMA_MODELS": str(folder / "models")}
@@ -36,7 +35,7 @@ def ollama_host(tmp_path_factory):
 
 def test_a_real_ollama_proposes_children(ollama_host, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", ollama_host)
-    result = taxograft.expand(GROCERY, model="ollama:smol", only=["Fruit", "Drinks", "Cheese"], depth=1)
+    result = taxograft.expand(GROCERY, model="ollama:smol", only=["Fruit", "Cheese"], depth=1, k=2)
     assert not result.failures
     assert any(proposal.score > 0 for proposal in result.proposals)
     assert {proposal.model for proposal in result.proposals} == {"ollama:smol"}

@@ -48,6 +48,7 @@ def _facts(source: "Source") -> dict[str, Any]:
         "definitions": sum(bool(concept.definition) for concept in taxonomy),
         "deprecated": len(taxonomy.deprecated),
         "language": taxonomy.language,
+        "unread_columns": list(source.unread_columns),
         "top": taxonomy.labels(taxonomy.roots()[:_ROOTS_SHOWN]),
         "problems": [asdict(problem) for problem in source.problems],
     }
@@ -57,6 +58,8 @@ def _report(source: "Source", facts: dict[str, Any]) -> Iterator[str]:
     yield f"Read as {source.format}" + (
         f', in the language "{facts["language"]}".' if facts["language"] else "."
     )
+    if source.unread_columns:
+        yield f"Columns not read: {', '.join(source.unread_columns)}. --column gives one a role."
     yield ""
     yield from (
         f"{name:<12}{count:>9,}"

@@ -6,7 +6,9 @@ from functools import lru_cache
 from taxograft.taxonomy.labels import readable
 
 _ID = r"(?:id|ids|code|codes|key|uri|iri|notation|identifier|uuid|guid|number|no|nr|slug)"
-_NAME = r"(?:name|label|title|term|concept|category|class|topic|node|subject|heading|text|type|item)s?"
+_NAME = (
+    r"(?:name|label|title|term|concept|categor(?:y|ies)|class|topic|node|subject|heading|text|type|item)s?"
+)
 _PARENT = r"(?:parents?|broader|hypernym|super ?(?:class|category|type)|sub ?class of|is a|child of|bt)"
 _ROLES = {
     "parent_id": rf"(?:\w+ )?{_PARENT}(?: {_NAME})? ?{_ID}|{_ID} (?:of )?{_PARENT}|pid",
@@ -29,9 +31,9 @@ _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _LEVEL = re.compile(rf"(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\d+)(?: {_NAME})?")
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2}(?:[-_][a-z]{2})?)[)\]]?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?<!\\)[|;\n]")
-_NO_PARENT = frozenset(
-    {"", "0", "0.0", "-1", "-", "null", "none", "nan", "na", "n/a", "#n/a", "root", "top", "#", "\\n"}
-)
+FILLERS = frozenset({"-", "--", "–", "—", "NULL", "null", "nan", "N/A", "n/a", "#N/A", "\\N", "(blank)"})
+"""What people and exports put in a cell that has no value."""
+_NO_PARENT = {*map(str.lower, FILLERS), "", "0", "0.0", "-1", "none", "na", "root", "top", "#"}
 
 
 def plain_name(name: str) -> str:

@@ -1,7 +1,7 @@
 """A file that has been read, and a change to make to it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +62,7 @@ class Source(ABC):
     holds_synonyms = False
     holds_more = False
     """Whether the file says things that a `Taxonomy` does not hold, which a conversion drops."""
+    unread_columns: Sequence[str] = ()
 
     def __init__(self, request: Request, found: Builder, language: str | None = None) -> None:
         self.request = request

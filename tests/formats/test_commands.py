@@ -51,6 +51,11 @@ def test_inspect_shows_the_top_and_the_problems():
     assert '"Stray" has the parent 99, which is not in the file' in shown
 
 
+def test_inspect_names_the_columns_that_it_did_not_read():
+    path = save("t.csv", "id,label,parent,Price,Empty\n1,Pets,,,\n2,Dogs,1,30,\n")
+    assert "Columns not read: Price." in run("inspect", path).stdout
+
+
 def test_a_parent_in_another_spelling_is_reported():
     [problem] = read("t.csv", "child,parent\nDogs,Pets\nPug,DOGS\n").problems
     assert str(problem) == 'misspelt parent: the root "DOGS" may mean "Dogs"'

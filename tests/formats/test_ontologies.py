@@ -39,6 +39,21 @@ def test_labels_come_in_the_main_language_or_the_one_asked_for():
         read("t.ttl", THESAURUS, language="fr")
 
 
+@pytest.mark.parametrize(
+    ("name", "comment", "language", "label"),
+    [
+        ("Dog", "en", "en", "Dog"),
+        ("Dog", "de", "de", "Hund"),
+        ("Hund", "en", "de", "Hund"),
+        ("c17", "en", "de", "Hund"),
+    ],
+)
+def test_labels_that_only_translate_the_names_are_not_the_main_language(name, comment, language, label):
+    content = f'ex:{name} a owl:Class ; rdfs:label "Hund"@de ; rdfs:comment "Barks."@{comment} .'
+    taxonomy = read("t.ttl", PREFIXES + content).taxonomy
+    assert (taxonomy.language, paths_of(taxonomy)) == (language, {label})
+
+
 def test_a_new_concept_is_like_its_siblings():
     source = read("t.ttl", THESAURUS, language="de")
     assert set(graph(grow(source, ("Tiere", "Katzen"))) - graph(source.path)) == {

@@ -59,7 +59,7 @@ def test_counts_and_minimal_diff(shared_data, name):
     ("name", "syntax", "label", "upward", "language"),
     [
         ("real/silknow-thesaurus.ttl", "turtle", SKOS.prefLabel, SKOS.broader, "en"),
-        ("real/pizza.owl", "xml", RDFS.label, RDFS.subClassOf, "pt"),
+        ("real/pizza.owl", "xml", RDFS.label, RDFS.subClassOf, "en"),
         ("schemaorg/schemaorg-current-https.jsonld", "json-ld", RDFS.label, RDFS.subClassOf, None),
     ],
 )
@@ -103,5 +103,6 @@ def test_languages(shared_data):
     labels = {tag: {c.label for c in formats.read(thesaurus, language=tag).taxonomy} for tag in (None, "fr")}
     assert "Satin (fabric)" in labels[None] - labels["fr"]
     assert "Satin (tissu)" in labels["fr"] - labels[None]
-    pizza = formats.read(shared_data / "real/pizza.owl", language="en").taxonomy
+    assert formats.read(shared_data / "real/pizza.owl", language="pt").taxonomy.named("Pais")
+    pizza = formats.read(shared_data / "real/pizza.owl").taxonomy
     assert pizza.path_labels(pizza.resolve("CheeseTopping"))[-2:] == ["PizzaTopping", "CheeseTopping"]

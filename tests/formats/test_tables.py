@@ -14,6 +14,13 @@ from taxograft.errors import InputError
 from tests.formats.samples import FILES, PATHS, grow, paths_of, read, save
 
 IDS = FILES["ids.csv"]
+EDGES = "Dogs,Animals\nPoodle,Dogs\nBeagle,Dogs\nCats,Animals\nTrees,Plants\n"
+LEVELS = "Animals,Dogs,Poodle\nAnimals,Dogs,Beagle\nAnimals,Cats,\nPlants,Trees,\n"
+THREE_LEVELS = [
+    "Parent Category,Category,Subcategory",
+    "Grandparent,Parent,Child",
+    "Category,Subcategory,Item",
+]
 
 
 @pytest.mark.parametrize(
@@ -37,12 +44,71 @@ IDS = FILES["ids.csv"]
         FILES["edges.csv"].replace("\n", ",is-a\n").replace("is-a", "type", 1),
         "```csv\n" + FILES["codes.csv"] + "```\n",
         "Subcategory,Category,Department\nPoodle,Dogs,Animals\nBeagle,Dogs,Animals\n,Cats,Animals\n,Trees,Plants",
+        *(
+            f"Name,Parent\nAnimals,{none}\nPlants,{none}\n" + EDGES
+            for none in ("None", "NULL", "-", "0", "#N/A")
+        ),
+        "Sub Category,Parent Category\n" + EDGES,
+        "Child,Parent,Grandparent\n" + EDGES.replace(",Dogs\n", ",Dogs,Animals\n"),
+        "Name,Parent\n" + EDGES.replace(",Dogs", ",Animals / Dogs"),
+        "Name,Parent\n" + EDGES + "\nSource: our own survey,\n",
+        *(f"{header}\n{LEVELS}" for header in THREE_LEVELS),
+        *("L1,L2,L3\n" + LEVELS.replace(",\n", f",{filler}\n") for filler in ("-", "NULL", "N/A")),
+        "L1,L2,L3,Products\n" + LEVELS.replace("\n", ",2\n") + "Total,,,8\n,,,\nLast updated 3 May,,,\n",
+        "SKU,Name,Categories\n" + "".join(f"A{n},Item {n},{path}\n" for n, path in enumerate(sorted(PATHS))),
     ],
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
     source = read("table.csv", content)
     assert paths_of(source.taxonomy) == PATHS
     assert source.problems == []
+
+
+@pytest.mark.parametrize(
+    ("content", "path"),
+    [
+        ("child,parent\nCanada,NA\nMexico,NA\n", "NA > Canada"),
+        ("child,parent\nDogs,Root\nCats,Root\n", "Root > Dogs"),
+        ("child,parent\n1,0\n2,0\n", "0 > 1"),
+        ("child,parent\nVideo,Audio/Video\nAudio,Audio/Video\n", "Audio/Video > Video"),
+        ("L1,L2\nSizes,N/A\nSizes,Large\n", "Sizes > N/A"),
+        ("L1,L2\nTotal,\n,Food\n,Rent\n", "Total > Rent"),
+        ("L1,L2\nTotal,\nTotal,Food\n", "Total > Food"),
+        ("Category,Subcategory\nBags,Cases\nPhones,Bags\nGarden,Tools\n", "Bags > Cases"),
+    ],
+)
+def test_a_name_that_looks_like_a_filler_a_total_or_a_path_stays(content, path):
+    assert path in paths_of(read("t.csv", content).taxonomy)
+
+
+@pytest.mark.parametrize("header", THREE_LEVELS)
+def test_levels_under_other_names_can_grow_deeper(header):
+    out = grow(read("t.csv", f"{header}\n{LEVELS}"), ("Poodle", "Toy"))
+    assert paths_of(formats.read(out).taxonomy) == PATHS | {"Animals > Dogs > Poodle > Toy"}
+
+
+def test_category_and_subcategory_may_head_an_edge_list():
+    source = read("t.csv", "Category,Subcategory\nAnimals,Dogs\nDogs,Poodle\nPoodle,Toy\n")
+    assert source.taxonomy.path_labels("Toy") == ["Animals", "Dogs", "Poodle", "Toy"]
+
+
+def test_parents_given_by_path_stay_so():
+    source = read("t.csv", "Name,Parent\n" + EDGES.replace(",Dogs", ",Animals / Dogs"))
+    assert grow(source, ("Cats", "Manx")).read_text().endswith("\nManx,Animals / Cats\n")
+
+
+def test_parents_in_merged_cells_are_not_taken_for_roots():
+    content = "Parent,Child\nAnimals,Dogs\n,Cats\nPlants,Trees\n,Ferns\n"
+    with pytest.raises(InputError, match=r"levels=Parent,Child; .* --column parent=Parent"):
+        read("t.csv", content)
+    assert "Plants > Ferns" in paths_of(read("t.csv", content, columns={"levels": "Parent,Child"}).taxonomy)
+    assert "Ferns" in paths_of(read("t.csv", content, columns={"parent": "Parent"}).taxonomy)
+
+
+def test_a_new_category_in_a_list_of_products_is_no_product():
+    source = read("t.csv", "Product Name,Category,Subcategory\nWok,Kitchen,Pots\nSpade,Garden,Tools\n")
+    assert source.unread_columns == ["Product Name"]
+    assert "\n,Kitchen,Knives\n" in grow(source, ("Kitchen", "Knives")).read_text()
 
 
 def test_labels_that_look_like_something_else():

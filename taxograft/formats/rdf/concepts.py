@@ -31,10 +31,11 @@ class Concepts:
         self.is_skos = (len(skos[1]), len(skos[0])) >= (len(classes[1]), len(classes[0]))
         declared, edges = skos if self.is_skos else classes
         self.ids, namespace = self._own(declared, edges)
-        self.language = self._choose_language(language)
-        self.found = Builder()
         names = [_local_name(id) for id in sample(self.ids)]
         self._is_named = 2 * sum(not _OPAQUE.search(name) for name in names) > len(names)
+        by_names = None if language else self._language_of_names()
+        self.language = by_names or self._choose_language(language)
+        self.found = Builder()
         deprecated, own = self._deprecated(), set(self.ids)
         for id in self.ids:
             self._add(id, id in deprecated)
@@ -99,6 +100,26 @@ class Concepts:
         kept = labelled | {child for _, child in edges}
         candidates += (end for end in ends if end not in subjects)
         return [id for id in candidates if id in kept or split_namespace(id)[0] == namespace], namespace
+
+    def _language_of_names(self) -> str | None:
+        """That of the definitions, where IRIs are the names and the labels only translate them."""
+        if not self._is_named:
+            return None
+        ids, texts = sample(self.ids), self._statements.texts
+        explained = commonest((text.language for id in ids for text in texts(id, *self._definitions)), "")
+        if not explained:
+            return None
+        labels = {id: found for id in ids if (found := texts(id, *self._labels))}
+        translated = sum(
+            all(
+                label.language
+                and not same_language(label.language, explained)
+                and exact_key(label.value) != exact_key(_local_name(id))
+                for label in found
+            )
+            for id, found in labels.items()
+        )
+        return explained if 2 * translated > len(labels) else None
 
     def _choose_language(self, wanted: str | None) -> str | None:
         # Unlabelled concepts go by their IRIs' names, which may well be in the language asked for.

@@ -1,15 +1,24 @@
 """Read the hierarchy from a table's rows, for each layout."""
 
+import re
+from collections import Counter
+
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.files import BadFileError
 from taxograft.formats.ids import sample
 from taxograft.formats.paths import Separator, place_all
-from taxograft.formats.roles import means_no_parent, says_deprecated, split_list
+from taxograft.formats.roles import FILLERS, means_no_parent, says_deprecated, split_list
 from taxograft.formats.source import Identity
 from taxograft.formats.tables.codes import parents_by_code
 from taxograft.formats.tables.grid import Grid
 from taxograft.formats.tables.layout import Layout
 from taxograft.taxonomy.problems import Problem
+
+_REMARK = re.compile(
+    r"(grand |sub)?totals?:?|(sources?|notes?):.*|(last )?(updated|exported|generated|printed)\b.*\d.*",
+    re.IGNORECASE,
+)
+_PATH_MARKS = (" > ", " / ", ">", "/")
 
 
 class Rows:
@@ -32,6 +41,9 @@ class Rows:
         self.separator = Separator()
         self.leaves_blanks = False
         """Whether a row leaves out the levels that it shares with the row above."""
+        self.parents_are_paths = False
+        self.columns_read: set[int | None] = set()
+        self._leave_out_remarks()
         if header:
             self._check_widths(len(header))
         {
@@ -54,6 +66,41 @@ class Rows:
         rows = self.grid.rows
         return [clean(rows[n][column]) if column < len(rows[n]) else "" for n in self.numbers]
 
+    def repeats_labels(self, column: int | None) -> bool:
+        """Whether the column names each row's concept, rather than, say, a product in it."""
+        concepts = self.found.concepts
+        rows = sample([(id, number) for id, number in self.row_of.items() if id in concepts])
+        return 2 * sum(clean(self.cell(n, column)) == concepts[id].label for id, n in rows) > len(rows)
+
+    def _take(self, column: int | None) -> list[str]:
+        self.columns_read.add(column)
+        return self.cells(column)
+
+    def _leave_out_remarks(self) -> None:
+        """Where a name alone makes a root, so would a total or a note below the table."""
+        layout, rows = self.layout, self.grid.rows
+        columns = {
+            "an edge list": [layout.column("parent", "parent_id"), layout.column("child", "label", "id")],
+            "a path column": [layout.column("path")],
+            "level columns": list(layout.levels),
+        }.get(str(layout.kind), [])
+        remarks = {
+            number: rows[number][0].strip()
+            for number in (self.numbers if 0 in columns else ())
+            if _REMARK.fullmatch(rows[number][0].strip())
+            and not any(self.cell(number, column).strip() for column in columns if column)
+        }
+        if not remarks:
+            return
+        tops = {n: self.cell(n, columns[0]).strip() for n in self.numbers if n not in remarks}
+        # A root may be called "Total" too. Then it begins other rows, or a staircase goes down from it.
+        roots = {name for name in set(remarks.values()) if any(top.startswith(name) for top in tops.values())}
+        self.numbers = [
+            number
+            for number in self.numbers
+            if number in tops or remarks[number] in roots or (layout.levels and tops.get(number + 1) == "")
+        ]
+
     def _check_widths(self, width: int) -> None:
         for number in self.numbers if self.grid.inserts_in_place else ():
             if len(row := self.grid.rows[number]) > width and "".join(row[width:]).strip():
@@ -65,8 +112,17 @@ class Rows:
 
     def _read_edges(self) -> None:
         self.identity = "label"
-        children = self.cells(self.layout.column("child", "label", "id"))
-        parents = self.cells(self.layout.column("parent", "parent_id"))
+        children = self._take(self.layout.column("child", "label", "id"))
+        parents = self._take(self.layout.column("parent", "parent_id"))
+        # With no row of their own, "Root" and "NA" are still names, and so is 0 among numbers.
+        blanks = {
+            parent: ""
+            for parent in set(parents) - set(children)
+            if means_no_parent(parent)
+            and parent.lower() not in ("root", "top", "na")
+            and not (parent == "0" and any(map(str.isdecimal, children)))
+        }
+        parents = self._by_last_name([blanks.get(parent, parent) for parent in parents], children)
         for number, child, parent in zip(self.numbers, children, parents, strict=True):
             for name in (parent, child):
                 if name and name not in self.found.concepts:
@@ -76,9 +132,20 @@ class Rows:
                 if parent:
                     self.found.link(parent, child)
 
+    def _by_last_name(self, parents: list[str], labels: list[str]) -> list[str]:
+        """A parent may be given by its path, as in "All / Office"."""
+        unknown = set(parents).difference(labels)
+        for mark in _PATH_MARKS:
+            paths = {parent: parent.rpartition(mark)[::2] for parent in unknown if mark in parent}
+            edges = set(zip(parents, labels, strict=True)) if paths else set()
+            if names := {parent: edge[1] for parent, edge in paths.items() if edge in edges}:
+                self.separator, self.parents_are_paths = Separator(mark), True
+                return [names.get(parent, parent) for parent in parents]
+        return parents
+
     def _read_concepts(self, ids: list[str]) -> list[str]:
         """A row with only an id or only a label is a note or a total, unless it is someone's parent."""
-        labels = self.cells(self.layout.column("label", "child"))
+        labels = self._take(self.layout.column("label", "child"))
         parents = set(self.cells(self.layout.column("parent_id", "parent")))
         for number, id, label in zip(self.numbers, ids, labels, strict=True):
             if label and not id and sum(map(bool, self.grid.rows[number])) > 1:
@@ -92,15 +159,15 @@ class Rows:
         return labels
 
     def _read_parent_ids(self) -> None:
-        ids = self.cells(self.layout.column("id"))
+        ids = self._take(self.layout.column("id"))
         labels = self._read_concepts(ids)
         column = self.layout.column("parent_id", "parent")
-        parents = self.cells(column)
-        parent_labels = self.cells(
+        parents = self._take(column)
+        parent_labels = self._take(
             self.layout.column("parent") if "parent_id" in self.layout.columns else None
         )
         if len(set(parents) & set(labels) - {""}) > len(set(parents) & set(ids) - {""}):
-            self._link_by_label(ids, labels, parents)
+            self._link_by_label(ids, labels, self._by_last_name(parents, labels))
             return
         self.parent_ids_in = column
         # A spreadsheet turns 01 into 1, and a data frame 1 into 1.0.
@@ -128,14 +195,14 @@ class Rows:
 
     def _read_codes(self) -> None:
         self.identity = "code"
-        self._read_concepts(self.cells(self.layout.column("code")))
+        self._read_concepts(self._take(self.layout.column("code")))
         parents = parents_by_code(self.row_of)
         for code in self.row_of:
             if code in parents:
                 self.found.link(parents[code], code)
 
     def _read_paths(self) -> None:
-        cells = self.cells(self.layout.column("path"))
+        cells = self._take(self.layout.column("path"))
         self.separator = Separator.of(sample([cell for cell in cells if cell])) or Separator()
         paths = [tuple(self.separator.split(cell)) for cell in cells]
         indented = sum(self.cell(number, self.layout.column("path"))[:1] == " " for number in self.numbers)
@@ -146,7 +213,13 @@ class Rows:
     def _read_levels(self) -> None:
         paths: list[tuple[str, ...]] = []
         above: tuple[str, ...] = ()
-        for cells in zip(*map(self.cells, self.layout.levels), strict=True):
+        columns = list(map(self._take, self.layout.levels))
+        # A filler recurs where short rows end; a lone one may be a name.
+        ends = Counter(columns[-1])
+        fillers = {"", *(filler for filler in FILLERS if ends[filler] > 1)}
+        for cells in zip(*columns, strict=True):
+            while cells and cells[-1] in fillers:
+                cells = cells[:-1]
             blanks = next((level for level, cell in enumerate(cells) if cell), None)
             if blanks is not None:
                 self.leaves_blanks |= blanks > 0
@@ -155,9 +228,9 @@ class Rows:
         self._place(paths)
 
     def _read_depths(self) -> None:
-        depths = [int(cell) for cell in self.cells(self.layout.column("outline"))]
+        depths = [int(cell) for cell in self._take(self.layout.column("outline"))]
         paths: list[tuple[str, ...]] = [()]
-        for depth, label in zip(depths, self.cells(self.layout.column("label")), strict=True):
+        for depth, label in zip(depths, self._take(self.layout.column("label")), strict=True):
             paths.append((*paths[-1][: depth - depths[0]], label))
         self._place([path if path[-1] else () for path in paths[1:]])
 
@@ -167,6 +240,8 @@ class Rows:
         counts = sorted((len(set(paths)), len(set(ids))))
         if 4 * counts[0] < 3 * counts[1]:
             ids = self.cells(None)
+        else:
+            self.columns_read.add(self.layout.column("id"))
         self.identity = "id" if any(ids) else "path"
         placed = place_all(self.found, paths, ids)
         self.row_of = {id: number for id, number in zip(placed, self.numbers, strict=True) if id}
@@ -174,6 +249,7 @@ class Rows:
     def _read_details(self) -> None:
         columns = self.layout.columns
         flags = {role: columns[role] for role in ("deprecated", "status") if role in columns}
+        self.columns_read.update(flags.values(), map(columns.get, ("synonyms", "definition")))
         if not flags and not columns.keys() & {"synonyms", "definition"}:
             return
         for id, number in self.row_of.items():

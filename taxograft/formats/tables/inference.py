@@ -8,9 +8,11 @@ from itertools import pairwise, permutations
 from taxograft.formats.builder import clean
 from taxograft.formats.files import BadFileError
 from taxograft.formats.paths import Separator
-from taxograft.formats.roles import means_no_parent, role_of
+from taxograft.formats.roles import means_no_parent
 from taxograft.formats.tables.codes import parents_by_code
-from taxograft.formats.tables.layout import Layout, first_wide_row, from_header, from_options
+from taxograft.formats.tables.layout import Layout, first_wide_row, from_header
+from taxograft.formats.tables.options import from_options
+from taxograft.formats.tables.second_look import SecondLook
 
 _CODE = re.compile(r"[^\s]*\d[^\s]*|[A-Z]{1,3}")
 _MAX_COLUMNS = 40
@@ -27,7 +29,9 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
         ):
             _Cells(rows, layout).complete_parent_ids()
         if layout.kind == "parent ids" and "id" not in options:
-            _choose_id(rows, layout)
+            SecondLook(rows, layout).choose_id()
+        elif not options:
+            SecondLook(rows, layout).choose_levels_or_edges()
         return layout
     layout = layout or Layout(first_wide_row(rows))
     table = _Cells(rows, layout)
@@ -48,23 +52,6 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
         if layout.kind:
             return layout
     raise _ambiguous(rows[layout.start if layout.header is None else layout.header], layout)
-
-
-def _choose_id(rows: Sequence[Sequence[str]], layout: Layout) -> None:
-    """Of columns such as id, code and slug, the one that the parents refer to."""
-
-    def values(column: int) -> set[str]:
-        return {row[column].strip() for row in rows[layout.start :] if column < len(row)} - {""}
-
-    header = [] if layout.header is None else rows[layout.header]
-    rivals = {column for column, name in enumerate(header) if role_of(name) == "id"} - {
-        *layout.columns.values()
-    }
-    if rivals:
-        parents = values(layout.columns["parent_id" if "parent_id" in layout.columns else "parent"])
-        layout.columns["id"] = max(
-            (layout.columns["id"], *sorted(rivals)), key=lambda n: len(parents & values(n))
-        )
 
 
 class _Cells:

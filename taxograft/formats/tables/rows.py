@@ -1,6 +1,6 @@
 """Any table as plain rows of text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from taxograft.errors import InputError
@@ -18,13 +18,13 @@ def open_workbook(data: bytes, sheet: str | None = None) -> Iterator[Grid]:
     return sheets_of(data, sheet)
 
 
-def read_rows(path: Path | str) -> list[list[str]]:
-    """Every row, empty ones too, of a CSV or TSV file or of a workbook's first sheet with content."""
+def read_rows(path: Path | str, suits: Callable[[list[list[str]]], bool] = bool) -> list[list[str]]:
+    """Every row, empty ones too, of a CSV or TSV file or of a workbook's first sheet that suits."""
     path = Path(path)
     data, suffix = read_bytes(path), path.suffix.lower()
     with naming(path):
         if suffix in WORKBOOKS:
-            return next((sheet.rows for sheet in open_workbook(data)), [])
+            return next((sheet.rows for sheet in open_workbook(data) if suits(sheet.rows)), [])
         return Delimited(TextFile.decode(data), suffix).rows
 
 

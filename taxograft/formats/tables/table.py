@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import count
 
+from taxograft.formats.builder import clean
 from taxograft.formats.derived import learn_rule
 from taxograft.formats.files import BadFileError
 from taxograft.formats.ids import commonest, sample
@@ -28,11 +29,12 @@ class Table(Source):
         self.format = f"{grid.name} with {layout.kind}"
         self.identity = rows.identity
         self.holds_synonyms = "synonyms" in layout.columns
-        self.holds_more = layout.header is not None and any(
-            any(rows.cells(column))
-            for column in range(len(grid.rows[layout.header]))
-            if column not in (*layout.columns.values(), *layout.levels)
-        )
+        self.unread_columns = [
+            clean(name) or str(column + 1)
+            for column, name in enumerate([] if layout.header is None else grid.rows[layout.header])
+            if column not in rows.columns_read and any(rows.cells(column)) and not rows.repeats_labels(column)
+        ]
+        self.holds_more = bool(self.unread_columns)
 
     @classmethod
     def best_of(cls, request: Request, sheets: Iterable[Grid]) -> "Table":
@@ -129,6 +131,12 @@ class Table(Source):
             by_role["id"] = str
         if self._layout.kind != "a path column":
             del by_role["path"]
+        if (label := columns.get("label")) not in (None, *rows.columns_read) and not rows.repeats_labels(
+            label
+        ):
+            del by_role["label"]
+        if rows.parents_are_paths:
+            by_role["parent"] = lambda id: rows.separator.text.join(grown.path_labels(change.new[id]))
         fillers = {column: by_role[role] for role, column in columns.items() if role in by_role}
         if rows.parent_ids_in is not None:
             fillers[rows.parent_ids_in] = by_role["parent_id"]

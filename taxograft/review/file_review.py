@@ -8,7 +8,7 @@ from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.files import read_bytes
 from taxograft.review.sheet import SheetReading
-from taxograft.review.sheet_rows import parse_rows, sheet_cells
+from taxograft.review.sheet_rows import sheet_cells
 from taxograft.workspace.board import Board
 from taxograft.workspace.plan import Plan
 from taxograft.workspace.store import Store
@@ -66,7 +66,7 @@ class FileReview:
 
     def read_sheet(self, path: Path, accept_above: float | None = None) -> SheetReading:
         """Record the sheet's decisions, then accept what is undecided and scores at least `accept_above`."""
-        reading = SheetReading(self.board, parse_rows(formats.read_rows(path), str(path)), path)
+        reading = SheetReading(self.board, path)
         if reading.nothing_fits:
             raise InputError(f"No row of {path} fits {self.path}. The first is {reading.left_out[0]}")
         reading.record(accept_above)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
-from taxograft.review.sheet_rows import Row
+from taxograft.formats.tables.rows import WORKBOOKS
+from taxograft.review.sheet_rows import Row, read_sheet_rows
 from taxograft.taxonomy import Concept
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import exact_key, name_key
@@ -33,13 +34,13 @@ class _Disagreement(InputError):
 class SheetReading:
     """Rows that do not fit the file are listed in `left_out`; the rest still count."""
 
-    def __init__(self, board: Board, rows: Sequence[Row], path: Path) -> None:
+    def __init__(self, board: Board, path: Path) -> None:
+        rows, self.notes = read_sheet_rows(path)
         self.left_out: list[LeftOut] = []
-        self.notes: list[str] = []
         self.undecided_own_rows = 0
         self._board = board
         self._name = path.name
-        self._keeps_text = path.suffix.lower() in (".xlsx", ".xlsm")
+        self._keeps_text = path.suffix.lower() in WORKBOOKS
         self._requests: dict[str, tuple[Row, Request]] = {}
         self._own: list[tuple[Row, str, str]] = []
         """Each row of the reviewer's own, with its id and its parent's (or what it is a synonym of)."""

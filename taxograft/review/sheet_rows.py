@@ -1,12 +1,16 @@
 """The review sheet's columns: proposals to rows, and rows as people leave them back to text."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
+from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
+from taxograft.formats.roles import role_of
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry
 
@@ -23,6 +27,9 @@ _WORDS: dict[Choice, str] = {
 }
 _CHOICES: dict[str, Choice] = {word: choice for choice, words in _WORDS.items() for word in words.split()}
 _OTHER_HEADINGS = {"child": "label", "decisions": "decision"}
+_ASKS_FOR_DECISION = re.compile(
+    r"accept|approv|reject|decis|verdict|review|status|\b(keep|ok|add)\b", re.IGNORECASE
+)
 _UNDECIDED = "open"
 
 
@@ -54,8 +61,28 @@ def sheet_cells(board: Board, *, dropped: bool) -> list[list[str]]:
     return [list(COLUMNS), *(_cells(board, entry, path) for path, entry in placed)]
 
 
-def parse_rows(cells: Sequence[Sequence[str]], name: str) -> list[Row]:
-    top, header = _header(cells, name)
+def read_sheet_rows(path: Path) -> tuple[list[Row], list[str]]:
+    """The rows, and notes for the user."""
+    cells = formats.read_rows(path, suits=lambda cells: any(map(_is_header, cells)))
+    top, header = _header(cells, str(path))
+    columns = {
+        clean(name): {_word(line[n]) for line in cells[top + 1 :] if n < len(line)} - {""}
+        for n, name in enumerate(cells[top])
+        if header[n] not in COLUMNS
+    }
+    for name, words in columns.items() if "decision" not in header else ():
+        if _holds_decisions(name, words):
+            raise InputError(
+                f'{path}: the column "{name}" seems to hold decisions. Name it "decision", or remove it.'
+            )
+    unread = [
+        name for name, words in columns.items() if words and role_of(name) in ("synonyms", "definition")
+    ]
+    notes = [f'The column "{name}" of {path.name} is not applied.' for name in unread]
+    return _rows(cells, top, header, str(path)), notes
+
+
+def _rows(cells: Sequence[Sequence[str]], top: int, header: list[str], name: str) -> list[Row]:
     rows = []
     for number, line in enumerate(cells[top + 1 :], top + 2):
         texts = [clean(cell) for cell in line]
@@ -102,13 +129,24 @@ def _stamp(decision: str, *cells: str) -> str:
 
 def _header(cells: Sequence[Sequence[str]], name: str) -> tuple[int, list[str]]:
     for top, line in enumerate(cells):
-        header = [_heading(cell) for cell in line]
-        if "parent" in header and "label" in header:
+        if _is_header(line):
+            header = [_heading(cell) for cell in line]
             for column in ("parent", "label", "decision"):
                 if header.count(column) > 1:
                     raise InputError(f'{name} has two columns for "{column}". Remove or rename one.')
             return top, header
     raise InputError(f'{name} needs a header row with the columns "parent" and "label".')
+
+
+def _is_header(line: Sequence[str]) -> bool:
+    return {"parent", "label"} <= set(map(_heading, line))
+
+
+def _holds_decisions(name: str, words: set[str]) -> bool:
+    """Overlooking such a column would accept every row."""
+    if _ASKS_FOR_DECISION.search(name):
+        return bool(words) and words <= {*_CHOICES, "x", "pending"}
+    return not words.isdisjoint(("reject", "rejected"))
 
 
 def _heading(cell: str) -> str:
@@ -117,8 +155,12 @@ def _heading(cell: str) -> str:
     return "decision" if heading.startswith("decision (") else _OTHER_HEADINGS.get(heading, heading)
 
 
+def _word(cell: str) -> str:
+    return cell.strip().casefold().rstrip(".!")
+
+
 def _choice(text: str, where: str) -> Choice:
-    word = text.casefold().rstrip(".!") or "undecided"
+    word = _word(text) or "undecided"
     if word not in _CHOICES:
         raise InputError(
             f'{where}: "{text}" is no decision. Write accept, reject or synonym, or leave it blank.'

@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -128,6 +129,8 @@ def test_rows_that_do_not_fit_are_listed_and_the_rest_applied(review):
         ("parent,label,decision\nAudio,Headphones,yes\nAudio,headphones,no\n", "rows 2 and 3 disagree"),
         ("parent,label\nAccessories,Straps\n", "names 2 concepts"),
         ("parent,label,label\nAudio,A,B\n", "two columns"),
+        ("parent,label,Accept?\nAudio,Radios,no\n", '"Accept.*seems to hold decisions'),
+        ("parent,label,Ann\nAudio,Radios,Rejected\n", '"Ann" seems to hold decisions'),
     ],
 )
 def test_an_ambiguous_sheet_changes_nothing(review, text, message):
@@ -140,6 +143,18 @@ def test_titles_blank_rows_and_a_described_decision_column_are_understood(review
     head = "\ufeffNew things,,\r\n,,\r\n LABEL ,Parent,Decision (y/n)\r\n"
     result = applied(review, typed(head + "Radios\u00a0,audio,y\r\n,,\r\nTapes,Audio,n\r\n,2 rows,\r\n"))
     assert (result.paths, result.undecided) == ({"Audio > Radios"}, 6)
+
+
+def test_rows_on_a_later_worksheet_are_found_and_unapplied_columns_named(review):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("New")
+    sheet.append(["parent", "label", "Definition", "In stock"])
+    sheet.append(["Audio", "Radios", "They receive.", "no"])
+    book.save("rows.xlsx")
+    result = applied(review, "rows.xlsx")
+    assert result.paths == {"Audio > Radios"}
+    assert result.notes == ['The column "Definition" of rows.xlsx is not applied.']
 
 
 def test_a_sheet_with_unapplied_work_is_never_replaced(review):

@@ -124,7 +124,7 @@ def _nested(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) ->
     data = top[0] if len(top) == 1 else top
     if suffix == ".json":
         return (json.dumps(data, ensure_ascii=False, indent=2) + "\n").encode()
-    from taxograft.formats.trees.yaml_text import dump
+    from taxograft.formats.trees.yaml_data import dump
 
     return dump(data).encode()
 

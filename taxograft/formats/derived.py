@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from taxograft.formats.ids import sample
+from taxograft.formats.conventions import sample
 from taxograft.formats.paths import Separator
 from taxograft.taxonomy import Taxonomy
 

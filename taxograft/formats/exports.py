@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from taxograft.errors import InputError
 from taxograft.formats.changes import plan
 from taxograft.formats.files import write_atomically
 from taxograft.formats.iris import curie_or_iri
@@ -21,8 +20,6 @@ def export_additions(
     id_range: str | None = None,
 ) -> list[str]:
     """KGCL commands or a ROBOT template, with the ids that `write` gives. Returns notes for the user."""
-    if kind not in ("kgcl", "robot"):
-        raise InputError(f'There is no export "{kind}". Choose kgcl or robot.')
     change = plan(source, additions, id_range=id_range)
     if kind == "kgcl":
         write_atomically(out, _kgcl(change, source.hierarchy_property).encode())

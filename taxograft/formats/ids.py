@@ -5,24 +5,21 @@ import re
 import string
 import unicodedata
 import uuid
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, takewhile
-from typing import TypeVar
 
 from taxograft.errors import InputError
+from taxograft.formats.conventions import commonest, sample
+from taxograft.formats.iris import split_namespace
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import readable
 
-T = TypeVar("T")
 Scheme = Callable[[str, str], Iterator[str]]
 """From a parent's id and a label, the ids to try, best first."""
 
-_SAMPLE_SIZE = 5000
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
 _STEP = re.compile(r"([-._/: ]?)([0-9]+)")
 _UUID = re.compile(r"(.*?)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_NAMESPACE = re.compile(r".*[#/:]|")
 _NAME_STYLES: list[Callable[[list[str]], str]] = [
     lambda words: "".join(word[0].upper() + word[1:] for word in words),
     lambda words: "-".join(words).lower(),
@@ -33,21 +30,6 @@ _NAME_STYLES: list[Callable[[list[str]], str]] = [
     lambda words: words[0].lower() + "".join(word[0].upper() + word[1:] for word in words[1:]),
     " ".join,
 ]
-
-
-def commonest(values: Iterable[T], default: T) -> T:
-    return next((value for value, _ in Counter(values).most_common(1)), default)
-
-
-def sample(values: Sequence[T]) -> Sequence[T]:
-    """Enough to learn a convention from, drawn evenly from the whole."""
-    return values[:: len(values) // _SAMPLE_SIZE + 1]
-
-
-def split_namespace(id: str) -> tuple[str, str]:
-    namespace = _NAMESPACE.match(id)
-    assert namespace
-    return namespace[0], id[namespace.end() :]
 
 
 def parse_range(id_range: str) -> range:

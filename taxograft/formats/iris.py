@@ -19,3 +19,8 @@ def iri_of(id: str) -> str:
 
 def curie_or_iri(id: str) -> str:
     return id if _OBO_ID.fullmatch(id) else iri_of(id)
+
+
+def split_namespace(id: str) -> tuple[str, str]:
+    end = max(id.rfind("#"), id.rfind("/"), id.rfind(":")) + 1
+    return id[:end], id[end:]

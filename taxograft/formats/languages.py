@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 
 
 def same_language(tag: str, other: str) -> bool:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.text_file import TextFile
 
 _TAG = re.compile(r"[\w-]+")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass
 
 from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
-from taxograft.formats.files import BadFileError, TextFile
-from taxograft.formats.ids import commonest
+from taxograft.formats.conventions import commonest
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.text_file import TextFile
 
 _BULLET = r"[-*+•◦▪]|--+|[├└]─+|[|`]--"
 _NUMBER = r"(?:\d+\.)*\d+[.)]|(?:\d+\.)+\d+"

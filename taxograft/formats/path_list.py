@@ -3,11 +3,11 @@
 import re
 
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.files import TextFile
-from taxograft.formats.ids import commonest, sample
+from taxograft.formats.conventions import commonest, sample
 from taxograft.formats.outline import CODE_FENCE, is_outline_item, protected, unprotected
 from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.text_file import TextFile
 
 _WITH_ID = re.compile(r"([^\s>\\]+)( +[-–—:=] +|[:;,|] *|\t+| +)(\S.*)")
 _COMMENT = re.compile(rf"#( |#|$)|//|{CODE_FENCE}")

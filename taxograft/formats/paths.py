@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from taxograft.formats.builder import TOO_DEEP, Builder, path_id
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 

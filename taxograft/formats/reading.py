@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.formats.files import BadFileError, TextFile, naming, read_bytes
+from taxograft.formats.faults import BadFileError, naming
+from taxograft.formats.files import read_bytes
 from taxograft.formats.outline import Outline
 from taxograft.formats.path_list import PathList, is_path_list
 from taxograft.formats.source import Request, Source
 from taxograft.formats.tables.delimited import Delimited, is_delimited
 from taxograft.formats.tables.rows import DELIMITED, WORKBOOKS, open_workbook
 from taxograft.formats.tables.table import Table
+from taxograft.formats.text_file import TextFile
 from taxograft.formats.trees.tree import Tree
 from taxograft.taxonomy import Taxonomy
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from taxograft.errors import InputError, TaxograftError
 from taxograft.formats.changes import minter_for, plan
 from taxograft.formats.conversion import converter_for
-from taxograft.formats.files import BadFileError, check_writable, naming, read_bytes, write_atomically
+from taxograft.formats.faults import BadFileError, naming
+from taxograft.formats.files import check_writable, read_bytes, write_atomically
 from taxograft.formats.reading import parse
 from taxograft.formats.source import Change, Request, Source
 from taxograft.taxonomy import Addition, Taxonomy

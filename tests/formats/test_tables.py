@@ -11,6 +11,7 @@ from openpyxl.worksheet.table import Table
 
 from taxograft import formats
 from taxograft.errors import InputError
+from taxograft.taxonomy import Addition
 from tests.formats.samples import FILES, PATHS, grow, paths_of, read, save
 
 IDS = FILES["ids.csv"]
@@ -155,6 +156,12 @@ def test_a_new_row_just_above_a_row_that_gains_a_synonym():
     source = read("ids-synonyms.csv")
     out = grow(source, ("Dogs", "Pug"), synonyms=[("50", "Felines")])
     assert "\n71,Pug,20,,\n50,Cats,10,Felines,\n" in out.read_text()
+
+
+def test_the_first_accent_in_a_plain_table_gets_a_note():
+    [note] = formats.write(read("ids.csv"), [Addition("a", "20", "Löwchen")], "out.csv")
+    assert "import the file as UTF-8" in note
+    assert formats.write(formats.read("out.csv"), [Addition("a", "20", "Épagneul")], "again.csv") == []
 
 
 def test_a_deeper_addition_gets_a_level_column():

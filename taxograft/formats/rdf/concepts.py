@@ -5,7 +5,8 @@ from collections import Counter
 from urllib.parse import unquote
 
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.ids import commonest, sample, split_namespace
+from taxograft.formats.conventions import commonest, sample
+from taxograft.formats.iris import split_namespace
 from taxograft.formats.languages import choose_language, same_language
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.statements import Statements, is_iri
@@ -147,11 +148,11 @@ class Concepts:
         names = self._in_language(labels)
         label = clean(names[0]) if names else ""
         synonyms = self._in_language(texts(id, *self._synonyms)) + names[1:] if self._synonyms else names[1:]
-        if self._is_named:
-            label = label or _local_name(id)
+        if self._is_named and not label:
+            label = _local_name(id)
+        elif self._is_named and not self.is_skos and exact_key(name := _local_name(id)) != exact_key(label):
             # People know a class by its IRI's name as well.
-            if not self.is_skos and exact_key(_local_name(id)) != exact_key(label):
-                synonyms.append(_local_name(id))
+            synonyms.append(name)
         label = label or next(filter(None, map(clean, _english_first(labels))), "")
         if not label and not is_deprecated:
             self.found.problems.append(Problem("no label", f"{id} has no label", (id,)))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from taxograft.formats.files import TextFile
 from taxograft.formats.rdf.terms import TYPE, Descriptions, Text, Value, prefixed, relative
+from taxograft.formats.text_file import TextFile
 from taxograft.formats.trees.fields import as_list
 from taxograft.formats.trees.json_text import JsonText
 

@@ -7,10 +7,11 @@ from sys import intern
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
-from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.terms import Text, Value
-from taxograft.formats.rdf.xml_text import check_xml
+from taxograft.formats.rdf.xml_check import check_xml
+from taxograft.formats.text_file import TextFile
 from taxograft.formats.trees.json_text import JsonText
 
 _KEPT = {
@@ -137,7 +138,7 @@ def is_iri(node: str) -> bool:
 
 def _check_contexts(file: TextFile) -> None:
     # Also gives the line of a syntax error, and bounds the nesting.
-    JsonText(file).load()
+    JsonText(file).check()
     remote = re.search(r'"@(?:context|import)"\s*:\s*\[?\s*"([^"]+)"', file.text)
     if remote:
         raise BadFileError(

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Callable
 
-from taxograft.formats.files import TextFile
 from taxograft.formats.rdf.terms import TYPE, Descriptions, Text, Value, prefixed, relative
+from taxograft.formats.text_file import TextFile
 
 
 def _term(value: Value, name: Callable[[str], str]) -> str:

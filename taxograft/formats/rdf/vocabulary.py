@@ -6,8 +6,8 @@ from itertools import count
 
 from pyoxigraph import RdfFormat
 
-from taxograft.formats.files import TextFile
-from taxograft.formats.ids import commonest, sample, split_namespace
+from taxograft.formats.conventions import commonest, sample
+from taxograft.formats.iris import split_namespace
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.concepts import Concepts
 from taxograft.formats.rdf.jsonld_text import add_to_jsonld
@@ -16,6 +16,7 @@ from taxograft.formats.rdf.terms import Descriptions, Text, Value
 from taxograft.formats.rdf.turtle_text import add_to_ntriples, add_to_turtle
 from taxograft.formats.rdf.xml_text import add_to_xml
 from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.text_file import TextFile
 
 
 class Vocabulary(Source):

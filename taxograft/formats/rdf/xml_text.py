@@ -1,57 +1,16 @@
-"""Check an RDF/XML file, and add statements to its end."""
+"""Add statements to the end of an RDF/XML file."""
 
 import re
 from html import escape
-from typing import Any
-from xml.parsers import expat
 
-from taxograft.formats.files import BadFileError, TextFile
-from taxograft.formats.ids import split_namespace
-from taxograft.formats.limits import MAX_ENTITY_CHARACTERS
+from taxograft.formats.faults import BadFileError
+from taxograft.formats.iris import split_namespace
 from taxograft.formats.rdf.terms import RDF, TYPE, Descriptions, Text, Value, prefixed, relative
+from taxograft.formats.rdf.xml_check import check_xml
+from taxograft.formats.text_file import TextFile
 
 _END = re.compile(r"[ \t]*</[\w.:-]+\s*>(?:\s|<!--.*?-->|<\?.*?\?>)*\Z", re.DOTALL)
 _FIRST_INDENTS = re.compile(r"(?m)^([ \t]*)<[\w:.-]+\s+\w+:(?:about|ID)=[^>]*[^/]>\s*?^([ \t]*)<\w")
-
-
-def check_xml(text: str) -> dict[str, str]:
-    """The root element's attributes.
-
-    The RDF parser itself neither bounds entities nor says on which line the XML breaks.
-    """
-    parser = expat.ParserCreate("utf-8")
-    sizes: dict[str, int] = {}
-    root: dict[str, str] = {}
-
-    def on_entity(name: str, is_parameter: bool, value: str | None, *_: Any) -> None:
-        if value is None or is_parameter:
-            raise BadFileError(
-                f'the entity "{name}" is outside the file, and is not fetched. Spell it out.',
-                parser.CurrentLineNumber,
-            )
-        sizes[name] = len(value) + sum(sizes.get(inner, 0) for inner in re.findall(r"&([^;&]+);", value))
-        if sizes[name] > MAX_ENTITY_CHARACTERS:
-            cause = (
-                f'the entity "{name}" expands to more than {MAX_ENTITY_CHARACTERS:,} characters, the limit.'
-            )
-            raise BadFileError(cause, parser.CurrentLineNumber)
-
-    def on_root(name: str, attributes: dict[str, str]) -> None:
-        if RDF not in attributes.values() or name.rpartition(":")[2] != "RDF":
-            raise BadFileError(
-                f"it is XML with the root <{name}>, not <rdf:RDF>. Save it as RDF/XML or Turtle."
-            )
-        root.update(attributes)
-        parser.StartElementHandler = None
-
-    parser.EntityDeclHandler, parser.StartElementHandler = on_entity, on_root
-    content = text.lstrip()
-    try:
-        parser.Parse(content.encode(), True)
-    except expat.ExpatError as error:
-        line = error.lineno + text.count("\n", 0, len(text) - len(content))
-        raise BadFileError(f"this is not valid XML: {expat.ErrorString(error.code)}.", line) from None
-    return root
 
 
 def add_to_xml(file: TextFile, descriptions: Descriptions, notes: list[str]) -> bytes:

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
-from taxograft.formats.files import BadFileError, TextFile
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.outline import CODE_FENCE, is_outline_item
 from taxograft.formats.roles import role_of
 from taxograft.formats.tables.grid import GridChange
+from taxograft.formats.text_file import TextFile
 
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
@@ -127,7 +128,13 @@ class Delimited:
         after: dict[int, list[str]] = {}
         for row, cells in change.rows:
             after.setdefault(self._last_lines[row], []).append(formatted(cells, row))
-        return self._file.edited(edits + self._file.insertions(after), notes)
+        data = self._file.edited(edits + self._file.insertions(after), notes)
+        if self._file.text.isascii() and not self._file.has_bom and not data.isascii():
+            # A byte-order mark would tell Excel, but could break the programs that read this file today.
+            notes.append(
+                "New labels go beyond ASCII and are saved as UTF-8. In Excel, import the file as UTF-8."
+            )
+        return data
 
 
 def _delimiter_of(lines: Sequence[str], default: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.files import BadFileError
-from taxograft.formats.ids import sample
+from taxograft.formats.conventions import sample
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.roles import FILLERS, means_no_parent, says_deprecated, split_list
 from taxograft.formats.source import Identity
@@ -79,11 +79,12 @@ class Rows:
     def _leave_out_remarks(self) -> None:
         """Where a name alone makes a root, so would a total or a note below the table."""
         layout, rows = self.layout, self.grid.rows
-        columns = {
+        by_kind: dict[str | None, list[int | None]] = {
             "an edge list": [layout.column("parent", "parent_id"), layout.column("child", "label", "id")],
             "a path column": [layout.column("path")],
             "level columns": list(layout.levels),
-        }.get(str(layout.kind), [])
+        }
+        columns = by_kind.get(layout.kind, [])
         remarks = {
             number: rows[number][0].strip()
             for number in (self.numbers if 0 in columns else ())

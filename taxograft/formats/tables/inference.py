@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, permutations
 
 from taxograft.formats.builder import clean
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.paths import Separator
 from taxograft.formats.roles import means_no_parent
 from taxograft.formats.tables.codes import parents_by_code

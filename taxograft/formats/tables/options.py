@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from taxograft.formats.builder import clean
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.tables.layout import (
     TITLE_ROWS,
     Layout,

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from taxograft.errors import InputError
-from taxograft.formats.files import TextFile, naming, read_bytes, write_atomically
+from taxograft.formats.faults import naming
+from taxograft.formats.files import read_bytes, write_atomically
 from taxograft.formats.tables.delimited import Delimited, default_delimiter, format_row
 from taxograft.formats.tables.grid import Grid
+from taxograft.formats.text_file import TextFile
 
 DELIMITED = (".csv", ".tsv", ".tab", ".taxo")
 WORKBOOKS = (".xlsx", ".xlsm")

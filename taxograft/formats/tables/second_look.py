@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from taxograft.formats.builder import clean
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import plain_name, role_of
 from taxograft.formats.tables.layout import Layout, lower_ranks, numbered_levels
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from taxograft.formats.builder import clean
+from taxograft.formats.conventions import commonest, sample
 from taxograft.formats.derived import learn_rule
-from taxograft.formats.files import BadFileError
-from taxograft.formats.ids import commonest, sample
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import join_list, level_of
 from taxograft.formats.source import Change, Request, Source
 from taxograft.formats.tables.grid import Grid, GridChange
@@ -30,7 +30,7 @@ class Table(Source):
         self.identity = rows.identity
         self.holds_synonyms = "synonyms" in layout.columns
         self.unread_columns = [
-            clean(name) or str(column + 1)
+            clean(name) or f"number {column + 1}"
             for column, name in enumerate([] if layout.header is None else grid.rows[layout.header])
             if column not in rows.columns_read and any(rows.cells(column)) and not rows.repeats_labels(column)
         ]

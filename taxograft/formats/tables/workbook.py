@@ -18,8 +18,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.exceptions import InvalidFileException
 
-from taxograft.formats.files import BadFileError
-from taxograft.formats.limits import MAX_FILE_BYTES, MAX_ZIP_RATIO
+from taxograft.formats.faults import BadFileError
+from taxograft.formats.limits import unpacks_too_far
 from taxograft.formats.tables.grid import GridChange
 from taxograft.formats.tables.sheet_xml import change_sheet
 
@@ -65,8 +65,7 @@ class Sheet:
 def sheets_of(data: bytes, name: str | None) -> Iterator[Sheet]:
     """The sheet with this name, or else every visible sheet that has content."""
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > min(MAX_FILE_BYTES, MAX_ZIP_RATIO * len(data) + (1 << 24)):
+        if unpacked := unpacks_too_far(data):
             raise BadFileError(
                 f"it unpacks to {unpacked >> 20:,} MB, which is past the limit. Save it as CSV."
             )
@@ -121,7 +120,10 @@ def new_workbook(rows: Sequence[Sequence[str]]) -> bytes:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
-    for column in range(max(map(len, rows), default=0)):
+    width = max(map(len, rows), default=0)
+    # A reader parses a sheet twice unless it states its size, which a write-only one does not.
+    sheet.calculate_dimension = lambda: f"A1:{get_column_letter(width or 1)}{len(rows) or 1}"
+    for column in range(width):
         longest = max((len(row[column]) for row in rows[:1000] if column < len(row)), default=0)
         sheet.column_dimensions[get_column_letter(column + 1)].width = min(
             max(longest, 8) + 2, _MAX_COLUMN_WIDTH

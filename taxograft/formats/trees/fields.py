@@ -11,10 +11,11 @@ from taxograft.formats.roles import role_and_language, role_of, vagueness
 
 _NAMING = ("label", "child", "path")
 _SAMPLE_SIZE = 3000
+_SCALARS = (str, int, float)
 
 
 def is_scalar(value: Any) -> bool:
-    return isinstance(value, str | int | float)
+    return isinstance(value, _SCALARS)
 
 
 def as_list(value: Any) -> list[Any]:
@@ -38,11 +39,11 @@ def _may_name(key: str) -> bool:
 
 def is_record(value: Any) -> bool:
     """A mapping that describes one concept, unlike one whose keys are concepts."""
-    return isinstance(value, dict) and any(
-        ((is_scalar(field) or is_translated(field)) and field != "" and _may_name(key))
-        or _repeats_keys(value, field)
-        for key, field in value.items()
-    )
+    for key, field in value.items() if isinstance(value, dict) else ():
+        is_name = (isinstance(field, _SCALARS) or is_translated(field)) and field != "" and _may_name(key)
+        if is_name or _repeats_keys(value, field):
+            return True
+    return False
 
 
 def _repeats_keys(record: dict[str, Any], field: Any) -> bool:
@@ -53,8 +54,13 @@ def _repeats_keys(record: dict[str, Any], field: Any) -> bool:
     )
 
 
+def holds_records(value: Any) -> bool:
+    """Quicker than `records_in`, since a list is read only as far as its first record."""
+    return any(map(is_record, value)) if isinstance(value, list) else bool(records_in(value))
+
+
 def _has_children(record: dict[str, Any], key: str) -> bool:
-    return bool(records_in(record[key])) or _repeats_keys(record, record[key])
+    return holds_records(record[key]) or _repeats_keys(record, record[key])
 
 
 def records_in(value: Any) -> list[dict[str, Any]]:

@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from taxograft.formats.builder import TOO_DEEP
-from taxograft.formats.files import BadFileError, Edit
+from taxograft.formats.faults import BadFileError
+from taxograft.formats.text_file import Edit
 from taxograft.formats.trees.patching import DataText, Span
 
 _BETWEEN = re.compile(r"[\s,:]*")
@@ -24,12 +26,24 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
+def _only_checked(pairs: list[tuple[str, Any]]) -> None:
+    if len(pairs) > 1:
+        _without_repeats(pairs)
+
+
 class JsonText(DataText):
     name = "JSON"
 
     def load(self) -> Any:
+        return self._parse(_without_repeats)
+
+    def check(self) -> None:
+        """Raise what `load` would, without building the data."""
+        self._parse(_only_checked)
+
+    def _parse(self, make_object: Callable[[list[tuple[str, Any]]], Any]) -> Any:
         try:
-            return json.loads(self.text, strict=False, object_pairs_hook=_without_repeats)
+            return json.loads(self.text, strict=False, object_pairs_hook=make_object)
         except json.JSONDecodeError as error:
             cause = f"this is not valid JSON: {error.msg.removesuffix(' at')} (column {error.colno})."
             if self.text[: error.pos].rstrip().endswith(",") and self.text.startswith(("]", "}"), error.pos):

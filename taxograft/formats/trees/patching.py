@@ -3,14 +3,14 @@
 The new version only ever adds: entries at the end of a list or mapping, or a richer value for an empty one.
 """
 
-import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from taxograft.formats.files import BadFileError, Edit, TextFile
+from taxograft.formats.faults import BadFileError
+from taxograft.formats.text_file import Edit, TextFile
 
 
 @dataclass(slots=True)
@@ -78,7 +78,3 @@ class DataText(ABC):
         indent = re.compile(r"[ \t]*").match(self.text, self._line_start(offset))
         assert indent
         return indent[0]
-
-    def _append_inline(self, span: Span, more: list[Any] | dict[str, Any]) -> Edit:
-        last = next(reversed(self._entries(span).values()))
-        return last.end, last.end, ", " + json.dumps(more, ensure_ascii=False)[1:-1]

@@ -3,8 +3,8 @@
 from typing import Any
 
 from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
-from taxograft.formats.files import BadFileError
-from taxograft.formats.ids import sample
+from taxograft.formats.conventions import sample
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.roles import means_no_parent, says_deprecated, split_list
@@ -14,12 +14,15 @@ from taxograft.formats.trees.fields import Fields, as_list, is_record, is_scalar
 Record = dict[str, Any]
 _Listed = tuple[str, Record, Any]
 """A record with its id or else its label, and the collection that it stands in."""
+_DETAILS = ("synonyms", "definition", "deprecated", "status")
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return clean(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return clean(str(value)) if is_scalar(value) else ""
+    return str(value) if is_scalar(value) else ""
 
 
 class Records:
@@ -70,12 +73,14 @@ class Records:
 
     def _flat_lists_in(self, top: Any) -> list[Any]:
         """The lists of concepts in records that only group them."""
-        groups = records_in(top)
-        if not self.parent_key or any(
-            self.parent_key in group or self.children_in(group) for group in groups
+        if not self.parent_key:
+            return []
+        entries = top if isinstance(top, list) else records_in(top)
+        if any(
+            is_record(entry) and (self.parent_key in entry or self.children_in(entry)) for entry in entries
         ):
             return []
-        lists = (value for group in groups for value in group.values())
+        lists = (value for group in records_in(top) for value in group.values())
         return [value for value in lists if any(self.parent_key in record for record in records_in(value))]
 
     def _own_id(self, key: Any, record: Record) -> str:
@@ -93,6 +98,10 @@ class Records:
 
     def _add(self, id: str, label: str, record: Record) -> None:
         fields = self.fields
+        self.by_id.setdefault(id, record)
+        if fields.keys.keys().isdisjoint(_DETAILS):
+            self.found.add(id, label)
+            return
         synonyms = fields.value(record, fields.keys.get("synonyms"))
         self.found.add(
             id,
@@ -107,7 +116,6 @@ class Records:
                 if r in fields.keys
             ),
         )
-        self.by_id.setdefault(id, record)
 
     def _read_nested(self, collection: Any, parent: str | None, depth: int) -> None:
         if depth > MAX_DEPTH:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from taxograft.formats.files import BadFileError
+from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import plain_name, role_of
 from taxograft.formats.source import Change, Request, Source
-from taxograft.formats.trees.fields import is_record, is_scalar, records_in
+from taxograft.formats.trees.fields import holds_records, is_record, is_scalar, records_in
 from taxograft.formats.trees.names import Names
 from taxograft.formats.trees.new_records import RecordWriter
 from taxograft.formats.trees.patching import DataText
@@ -55,20 +55,20 @@ def _shape_of(data: Any, language: str | None) -> Records | Names:
     if not isinstance(data, list | dict):
         raise BadFileError("it holds a single value. Give a list or a mapping of concepts.")
     top = _unwrap(data)
-    return Records(top, language) if is_record(top) or records_in(top) else Names(top)
+    return Records(top, language) if is_record(top) or holds_records(top) else Names(top)
 
 
 def _unwrap(data: Any) -> Any:
     """The concepts in a file such as {"version": 3, "categories": [...]}."""
     while isinstance(data, dict):
         collections = [key for key, value in data.items() if isinstance(value, list | dict) and value]
-        ranked = sorted(collections, key=lambda k: (bool(records_in(data[k])), _is_wrapper(k), len(data[k])))
+        ranked = sorted(collections, key=lambda k: (holds_records(data[k]), _is_wrapper(k), len(data[k])))
         if not ranked or not _wraps(data, ranked[-1]):
             break
         links = next((key for key in ranked[:-1] if key in _LINKS and isinstance(data[key], list)), None)
         if links:
             raise BadFileError(f'its "{links}" are apart from its concepts. Give each concept a "parent".')
-        rivals = [key for key in collections if records_in(data[key])]
+        rivals = [key for key in collections if holds_records(data[key])]
         if len(rivals) > 1 and not _is_wrapper(ranked[-1]):
             names = ", ".join(rivals[:5])
             raise BadFileError(f'several keys ({names}) hold records. Name the right one "concepts".')

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
-from taxograft.cli.review import Workspace, counted, open_store
+from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.messages import counted
 
 
 def apply(
@@ -35,7 +35,7 @@ def apply(
 ) -> None:
     """Write the file with the accepted proposals, or with a sheet's rows."""
     from taxograft.api import applying
-    from taxograft.cli.outputs import default_output, record_output
+    from taxograft.cli.outputs import default_output, open_store, record_output
 
     store = open_store(file, workspace)
     out = output or default_output(store, file, "reviewed")

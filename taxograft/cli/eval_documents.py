@@ -1,13 +1,12 @@
 """The `taxograft eval` commands that measure extraction and placement."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from taxograft.cli.eval_options import AsJson, finish
-from taxograft.cli.extract import Examples, Read, Relations, parse_relations
-from taxograft.cli.run_options import Embedder, Model, Seed
+from taxograft.cli.eval_options import AsJson, finish, given
+from taxograft.cli.run_options import Embedder, Examples, Model, Read, Relations, Seed, parse_relations
 
 _Sample = Annotated[int | None, typer.Option(metavar="N", min=1, help="Score only this many.")]
 
@@ -41,8 +40,8 @@ def triples(
     from taxograft.cli.progress import showing_progress
     from taxograft.evals import triples as measure
 
-    options = _given(presets=preset, sample=sample, seed=seed, examples=examples, read=read, model=model)
-    options |= _given(relations=parse_relations(relations), semantic_embedder=semantic_embedder)
+    options = given(presets=preset, sample=sample, seed=seed, examples=examples, read=read, model=model)
+    options |= given(relations=parse_relations(relations), semantic_embedder=semantic_embedder)
     with showing_progress("Reading", "record") as listener:
         report = measure.triples(file, predictions=predictions, timed=timed, listener=listener, **options)
     lines = []
@@ -89,7 +88,3 @@ def placement(
             f"  published, from definitions: {name} {share:.1%}" for name, share in score.published.items()
         ]
     finish(report, lines, as_json, sum(score.failures for score in report.scores))
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}

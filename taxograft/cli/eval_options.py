@@ -53,8 +53,8 @@ def with_method_options(*, omit: tuple[str, ...] = ()) -> Callable[[Command], Co
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def with_options(**given: Any) -> None:
-            command(**given | {"columns": parse_columns(given["columns"])})
+        def with_options(**options: Any) -> None:
+            command(**options | {"columns": parse_columns(options["columns"])})
 
         *own, _ = inspect.signature(command).parameters.values()
         shared = [
@@ -69,13 +69,16 @@ def with_method_options(*, omit: tuple[str, ...] = ()) -> Callable[[Command], Co
     return decorate
 
 
+def given(**options: Any) -> dict[str, Any]:
+    """Without those that the user left alone, which then take the function's default."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def run_eval(measure: Callable[..., Any], taxonomy: str, **options: Any) -> Any:
-    """An option that the user left alone takes the function's default."""
     from taxograft.cli.progress import showing_progress
 
-    given = {name: value for name, value in options.items() if value is not None}
     with showing_progress("Expanding", "concept") as listener:
-        return measure(taxonomy, listener=listener, **given)
+        return measure(taxonomy, listener=listener, **given(**options))
 
 
 def finish(report: Any, lines: list[str], as_json: bool, failures: float = 0) -> None:

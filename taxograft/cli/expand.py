@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from taxograft.cli.extract import report_failures
-from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
-from taxograft.cli.review import Workspace
+from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.messages import invitation, report_failures
 from taxograft.cli.run_options import (
     Concurrency,
     Context,
@@ -72,12 +71,11 @@ def expand(
 ) -> None:
     """Propose new concepts, and write the taxonomy with those that passed."""
     from taxograft import formats
-    from taxograft.cli.outputs import default_output, record_output
+    from taxograft.cli.outputs import default_output, open_store, record_output
     from taxograft.cli.progress import showing_progress
     from taxograft.settings import ExpandSettings
     from taxograft.taxonomy.scope import concepts_in_scope
-    from taxograft.workspace.location import existing_workspace, local_workspace
-    from taxograft.workspace.store import Store
+    from taxograft.workspace.location import existing_workspace
 
     settings = ExpandSettings.parse(
         {
@@ -112,7 +110,7 @@ def expand(
 
         show_estimate(source.taxonomy, settings, existing_workspace(file, workspace))
         return
-    store = Store(local_workspace(file, workspace))
+    store = open_store(file, workspace)
     formats.check_output(source, output or default_output(store, file, "expanded"), id_range)
 
     from taxograft.api import expanding
@@ -127,7 +125,7 @@ def expand(
         notes = expanding.write_expanded(source, store, result.run_id, out, id_range)
         record_output(store, out)
         _show(result)
-        print(*notes, f"Wrote {out}. To accept or reject each addition: taxograft review {file}", sep="\n")
+        print(*notes, f"Wrote {out}. {invitation('addition', file, workspace)}", sep="\n")
     report_failures(result.failures, "concept")
 
 

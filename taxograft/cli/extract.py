@@ -1,40 +1,31 @@
 """`taxograft extract`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from taxograft.cli.file_options import Columns, Language, parse_columns
-from taxograft.cli.review import Workspace
-from taxograft.cli.run_options import Concurrency, Embedder, Model, Preset, Ray, RayWorkers, WaveSize
+from taxograft.cli.file_options import Columns, Language, Workspace, parse_columns
+from taxograft.cli.messages import invitation, report_failures
+from taxograft.cli.run_options import (
+    Concurrency,
+    Embedder,
+    Examples,
+    Model,
+    Preset,
+    Ray,
+    RayWorkers,
+    Read,
+    Relations,
+    WaveSize,
+    parse_relations,
+)
 from taxograft.errors import InputError
 
 if TYPE_CHECKING:
     from taxograft.api.extracting import Extracted
 
 _SHOWN = 30
-
-Examples = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="LLMs4OL records with triples, to draw demonstrations from."),
-]
-Relations = Annotated[
-    str | None,
-    typer.Option(
-        metavar="LIST",
-        help="With commas, as in is-a,treats. By default is-a, instance-of, part-of, made-of, used-for, "
-        "causes, produces and located-in.",
-    ),
-]
-Read = Annotated[
-    str | None,
-    typer.Option(
-        metavar="cued|all|none",
-        help="What the model reads: what the patterns leave open (default), everything, or nothing.",
-    ),
-]
 
 
 def extract(
@@ -112,23 +103,8 @@ def extract(
         result.write(out)
         record_output(store, out)
         _show(result, into)
-        print(
-            f"Wrote {out}." + (f" To accept or reject each proposal: taxograft review {into}" if into else "")
-        )
+        print(f"Wrote {out}." + (f" {invitation('proposal', into, workspace)}" if into else ""))
     report_failures(result.failures, "document")
-
-
-def parse_relations(text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
-
-
-def report_failures(failures: list[dict[str, Any]], noun: str) -> None:
-    """Exit with 1 if there are any."""
-    if failures:
-        print(f"Failed: {len(failures):,}. The same command tries them again.", file=sys.stderr)
-        for failure in failures[:_SHOWN]:
-            print(f"  {failure[noun]}: {failure['error']}", file=sys.stderr)
-        raise typer.Exit(1)
 
 
 def _show(result: "Extracted", into: Path | None) -> None:

@@ -19,6 +19,10 @@ Language = Annotated[
 IdRange = Annotated[
     str | None, typer.Option("--id-range", metavar="A-B", help="Keep the numbers of new ids in this range.")
 ]
+Workspace = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Folder of runs and decisions; by default NAME.EXT.taxograft."),
+]
 Columns = Annotated[
     list[str] | None,
     typer.Option(

@@ -1,11 +1,19 @@
-"""Default output files, of which one that the user has edited is never replaced."""
+"""Where a command writes. A default output that the user has edited is never replaced."""
 
 import hashlib
 from itertools import count
 from pathlib import Path
 
-from taxograft.workspace.location import output_key
+from taxograft.errors import InputError
+from taxograft.workspace.location import local_workspace, output_key
 from taxograft.workspace.store import Store
+
+
+def open_store(file: Path, workspace: Path | None) -> Store:
+    """The workspace of a taxonomy file. None is made for a mistyped name."""
+    if not file.is_file():
+        raise InputError(f"There is no file {file}. Check its name and folder.")
+    return Store(local_workspace(file, workspace))
 
 
 def default_output(store: Store, source: Path, word: str) -> Path:

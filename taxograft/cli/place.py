@@ -7,9 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from taxograft.cli.extract import report_failures
-from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, parse_columns
-from taxograft.cli.review import Workspace
+from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.messages import invitation, report_failures
 from taxograft.cli.run_options import Concurrency, Embedder, Model, Ray, RayWorkers
 
 
@@ -35,15 +34,13 @@ def place(
 ) -> None:
     """Propose a parent for each term, or say that it exists already or fits nowhere."""
     from taxograft import formats
-    from taxograft.cli.outputs import default_output, record_output
+    from taxograft.cli.outputs import default_output, open_store, record_output
     from taxograft.cli.progress import showing_progress
-    from taxograft.workspace.location import local_workspace
-    from taxograft.workspace.store import Store
 
     columns = parse_columns(column)
     source = formats.read(file, language=language, columns=columns)
     lines = formats.read_text(terms).split("\n")
-    store = Store(local_workspace(file, workspace))
+    store = open_store(file, workspace)
     formats.check_output(source, output or default_output(store, file, "placed"), id_range)
 
     from taxograft.api import expanding, placing
@@ -54,6 +51,7 @@ def place(
         "model": model,
         "embedder": embedder,
         "language": language,
+        "columns": columns,
         "concurrency": concurrency,
         "ray": ray,
         "ray_workers": ray_workers,
@@ -68,7 +66,7 @@ def place(
             print(json.dumps(result.placements, indent=2, ensure_ascii=False))
         else:
             print(*map(_described, result.placements), sep="\n", end="\n\n")
-        closing = f"Wrote {out}. To accept or reject each addition: taxograft review {file}"
+        closing = f"Wrote {out}. {invitation('addition', file, workspace)}"
         print(*notes, closing, sep="\n", file=sys.stderr if as_json else sys.stdout)
     report_failures(result.failures, "term")
 

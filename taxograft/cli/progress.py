@@ -7,6 +7,8 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from taxograft.cli.messages import counted
+
 _SHOWN_IN_LOG = 4
 
 
@@ -31,7 +33,7 @@ def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]]
         nonlocal last_status
         match event["event"]:
             case "plan":
-                console.print(f"{verb} {event['concepts']:,} {noun}{'' if event['concepts'] == 1 else 's'}.")
+                console.print(f"{verb} {counted(event['concepts'], noun)}.")
                 if event["resumed"]:
                     console.print("Going on with the run that has this input and these settings.")
                 elif event["changed"]:

@@ -1,5 +1,6 @@
 """Options of every command that runs a model. One left out takes its value from the preset."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -56,3 +57,26 @@ RayWorkers = Annotated[
     int | None,
     typer.Option("--ray-workers", metavar="N", help="Copies of the model; by default one a GPU or machine."),
 ]
+Examples = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="LLMs4OL records with triples, to draw demonstrations from."),
+]
+Relations = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST",
+        help="With commas, as in is-a,treats. By default is-a, instance-of, part-of, made-of, used-for, "
+        "causes, produces and located-in.",
+    ),
+]
+Read = Annotated[
+    str | None,
+    typer.Option(
+        metavar="cued|all|none",
+        help="What the model reads: what the patterns leave open (default), everything, or nothing.",
+    ),
+]
+
+
+def parse_relations(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from taxograft.cli.file_options import Columns, Language, TaxonomyFile, parse_columns
-from taxograft.cli.review import Browser, Port, Workspace, counted, open_store, serve
+from taxograft.cli.file_options import Columns, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.messages import counted
+from taxograft.cli.serving import Browser, Port, serve
 from taxograft.errors import InputError
 
 
@@ -32,9 +33,11 @@ def study(
 ) -> None:
     """A blind human study: prepare it with --model, answer it with --reviewer, report it with neither."""
     from taxograft import formats
+    from taxograft.cli.outputs import open_store
     from taxograft.cli.progress import showing_progress
     from taxograft.evals.study import expanders, prepare, report
-    from taxograft.review.study import Study, StudyPage
+    from taxograft.review.study import Study
+    from taxograft.review.study_page import StudyPage
     from taxograft.workspace.store import Store
 
     # A store of its own, so that runs on the masked taxonomy never come up for review.

@@ -1,12 +1,9 @@
-"""A blind study's cases and answers, and the page that collects them."""
+"""A blind study's cases and answers."""
 
-import random
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.review.server import LocalServer, reads, writes
-from taxograft.workspace.deciding import clean_label
 from taxograft.workspace.store import Store
 
 CRITERIA = {
@@ -65,47 +62,3 @@ class Study:
                 "INSERT OR REPLACE INTO study_answers VALUES (?, ?, ?, ?)",
                 (reviewer, concept, criterion, yes),
             )
-
-
-class StudyPage:
-    def __init__(self, study: Study, reviewer: str) -> None:
-        if not reviewer.strip():
-            raise InputError("Give the reviewer a name.")
-        self._study = study
-        known = {name.casefold(): name for votes in study.answers().values() for name in votes}
-        # "Ann" and "ann" are one person, who must not vote twice.
-        self._reviewer = known.get(clean_label(reviewer).casefold(), clean_label(reviewer))
-
-    def server(self, port: int = 0) -> LocalServer:
-        return LocalServer(
-            "study", [reads("/api/state", self.state), writes("/api/answer", self.answer)], port
-        )
-
-    def state(self) -> dict[str, Any]:
-        """The cases in this reviewer's own order, with no trace of the systems or of others' answers."""
-        answers = self._study.answers()
-        order = random.Random(self._reviewer)
-
-        def concept(id: str, label: str) -> dict[str, Any]:
-            votes = {name: answers.get((id, name), {}) for name in CRITERIA}
-            own = {name: given[self._reviewer] for name, given in votes.items() if self._reviewer in given}
-            return {"id": id, "label": label, "answers": own}
-
-        cases = [
-            {
-                "path": case.path,
-                "children": case.children,
-                "hidden": case.hidden,
-                "criteria": case.criteria,
-                "concepts": [
-                    concept(*pair) for pair in order.sample(list(case.concepts.items()), len(case.concepts))
-                ],
-            }
-            for case in order.sample(self._study.cases, len(self._study.cases))
-        ]
-        return {"reviewer": self._reviewer, "criteria": CRITERIA, "cases": cases}
-
-    def answer(self, body: Any) -> dict[str, Any]:
-        given = body if isinstance(body, dict) else {}
-        self._study.record(self._reviewer, given.get("concept"), given.get("criterion"), given.get("yes"))
-        return {}

@@ -118,6 +118,10 @@ class Board:
         concept = self.taxonomy[concept_id]
         return exact_key(name) in map(exact_key, (concept.label, *concept.synonyms))
 
+    def is_taken(self, label: str) -> bool:
+        """Whether any concept of the file has this label."""
+        return exact_key(label) in map(exact_key, self.taxonomy.labels(self.taxonomy.named(label)))
+
     def _child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
         """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
         taxonomy = self.taxonomy

@@ -11,7 +11,6 @@ from taxograft.errors import InputError
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.decision_log import Decision, Reference
-from taxograft.workspace.plan import is_taken
 
 MAX_LABEL_LENGTH = 500
 Action = Literal["accept", "reject", "rename", "move", "synonym", "undo"]
@@ -177,6 +176,6 @@ def _misfit(board: Board, entry: Entry, decision: Decision) -> str | None:
         return f"Another proposal is accepted as {name} there. Rename or reject this one."
     if entry.parent_id is None and decision.target and decision.target.id in board.entries:
         return f"{name} cannot be moved below itself. Choose another parent."
-    if board.label_is_identity and is_taken(board, entry.label):
+    if board.label_is_identity and board.is_taken(entry.label):
         return f"The file has a concept {name}, and its labels are its ids. Use another name."
     return None

@@ -13,12 +13,12 @@ from taxograft.workspace.store import Store
 class Rejections:
     """What a person rejected, renamed, moved or made a synonym, and so must not be proposed again."""
 
-    def __init__(self, store: Store, taxonomy: Taxonomy | None = None) -> None:
-        """`taxonomy` is the one being expanded; by default that of the newest run."""
+    def __init__(self, store: Store, taxonomy: Taxonomy) -> None:
+        """`taxonomy` is the one being expanded."""
         self._ids: set[str] = set()
         if not DecisionLog(store).current():
             return
-        board = Board(store, run_taxonomy(store) if taxonomy is None else taxonomy)
+        board = Board(store, taxonomy)
         # A proposal's id is made from its parent's, so it changes with any edit above it.
         ids_today: dict[str, set[str]] = {}
         for id, entry in board.entries.items():
@@ -61,8 +61,8 @@ def standing_additions(
     return Plan(board, standing.values()).additions
 
 
-def run_taxonomy(store: Store, run_id: str = "") -> Taxonomy:
-    """The taxonomy that this run started from; by default the newest run's."""
+def run_taxonomy(store: Store, run_id: str) -> Taxonomy:
+    """The taxonomy that this run started from, or else the newest run's."""
     runs = store.runs()
     runs = [run for run in runs if run.id == run_id] or [run for run in runs if run.snapshot]
     return store.snapshot(runs[-1].snapshot) if runs and runs[-1].snapshot else Taxonomy()

@@ -53,7 +53,7 @@ class Plan:
         if known := self._children.get((parent_id, key)) or board.child_named(parent_id, label, exactly=True):
             self.already_there += known in board.taxonomy
             return known
-        if board.label_is_identity and (key in self._names or is_taken(board, label)):
+        if board.label_is_identity and (key in self._names or board.is_taken(label)):
             parent = self._labels.get(parent_id) or board.label(parent_id)
             self.left_out.append(
                 LeftOut(parent, label, "another concept has this label, which is its id here")
@@ -95,9 +95,3 @@ class Plan:
             return None
         state = self._board.entries[entry.parent_id].state
         return "its parent was left out" if state in ("accepted", "synonym") else f"its parent is {state}"
-
-
-def is_taken(board: Board, label: str) -> bool:
-    """Whether any concept of the file has this label."""
-    taxonomy = board.taxonomy
-    return exact_key(label) in map(exact_key, taxonomy.labels(taxonomy.named(label)))

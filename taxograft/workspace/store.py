@@ -39,7 +39,6 @@ class Run:
     kind: str
     settings: dict[str, Any]
     snapshot: str | None
-    started: str
     waves: int
 
 
@@ -162,7 +161,7 @@ class Store(Database):
 
     def _runs(self, clause: str, *values: str) -> list[Run]:
         with self.reading() as db:
-            query = f"SELECT id, kind, settings, snapshot, started, waves FROM runs {clause}"
+            query = f"SELECT id, kind, settings, snapshot, waves FROM runs {clause}"
             rows = db.execute(query, values).fetchall()
             return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
 

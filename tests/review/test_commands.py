@@ -70,6 +70,11 @@ def test_review_and_apply_load_no_model_library(review):
     assert printed.endswith("with 2 new concepts.\n4 still undecided.\nset()\n")
 
 
+def test_the_next_command_can_be_pasted(review):
+    shown = run("review", "shop.txt", "--sheet", "my sheet.csv", "--workspace", "shop.txt.taxograft").stdout
+    assert shown.endswith("Next: taxograft apply shop.txt 'my sheet.csv' --workspace shop.txt.taxograft\n")
+
+
 def test_with_nothing_accepted_the_output_is_the_input_and_an_edited_one_is_kept(review):
     assert run("apply", "shop.txt").exit_code == 0
     assert Path("shop.reviewed.txt").read_bytes() == review.path.read_bytes()

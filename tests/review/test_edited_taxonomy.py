@@ -29,7 +29,7 @@ def test_a_rejection_follows_its_parent_and_spares_a_namesake(board, old, new, p
     say(board, "Cases", "reject")
     after = edited(old, new)
     record_run(board.store, after, [])
-    rejections = Rejections(board.store)
+    rejections = Rejections(board.store, after)
     assert rejections.covers(propose(after, parent, "case"))
     assert not rejections.covers(propose(after, parent, "Straps"))
     assert not rejections.covers(propose(after, "Cameras > Accessories", "Cases"))

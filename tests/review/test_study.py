@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 from taxograft.cli.study import study as study_command
 from taxograft.errors import InputError
 from taxograft.evals.study import expanders, fleiss_kappa, prepare, report, sample_parents
-from taxograft.review.study import Study, StudyPage
+from taxograft.review.study import Study
+from taxograft.review.study_page import StudyPage
 from taxograft.taxonomy.masking import hide_leaves
 from taxograft.workspace.store import Store
 from tests.review.browsing import press, serving, visit

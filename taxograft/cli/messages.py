@@ -1,0 +1,33 @@
+"""Words that several commands say."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import typer
+
+_FAILURES_SHOWN = 30
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def command_line(command: str, *files: Path | None, workspace: Path | None) -> str:
+    """A next step, ready to paste."""
+    words = ["taxograft", command, *filter(None, files), *(["--workspace", workspace] if workspace else [])]
+    return shlex.join(map(str, words))
+
+
+def invitation(noun: str, file: Path, workspace: Path | None) -> str:
+    return f"To accept or reject each {noun}: {command_line('review', file, workspace=workspace)}"
+
+
+def report_failures(failures: list[dict[str, Any]], noun: str) -> None:
+    """Exit with 1 if there are any."""
+    if failures:
+        print(f"Failed: {len(failures):,}. The same command tries them again.", file=sys.stderr)
+        for failure in failures[:_FAILURES_SHOWN]:
+            print(f"  {failure[noun]}: {failure['error']}", file=sys.stderr)
+        raise typer.Exit(1)

@@ -1,232 +1,325 @@
 """Fit the weights that `extract` links names with.
 
-    python training/fit_linker.py open|given LLMS4OL_FOLDER
+    python training/fit_linker.py LLMS4OL_FOLDER [--check]
 
-"open" finds the names too (Task A, and users' documents); "given" links supplied names (Task B).
-Every second record of the task itself, counting from the second, is held out and never read here.
-Each classifier learns from out-of-fold scores of those before it.
+The "open" networks link names that were found in the text (Task A, and users' documents); the "given" ones
+link supplied names (Task B). Each kind learns from every second record of its task, counting from the first,
+and from the other task's records. `--check` cross-validates on that half, and writes nothing.
 """
 
 import json
 import random
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
+import torch
+from rapidfuzz import fuzz, process
+from scipy import sparse
+from scipy.optimize import minimize
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from taxograft.evals.graph_similarity import graph_similarity
 from taxograft.formats.challenge import Record, read_records
-from taxograft.nodes.extraction.reading import linker
-from taxograft.nodes.extraction.reading.classifiers import Numbers
-from taxograft.nodes.extraction.reading.names import Spans
-from taxograft.nodes.extraction.reading.pairs import Pairs
+from taxograft.nodes.extraction.reading import linker, weights
+from taxograft.nodes.extraction.reading.encoder import word_vectors
+from taxograft.nodes.extraction.reading.findings import RECORD_THRESHOLD
+from taxograft.nodes.extraction.reading.lattice import Lattice, Numbers
+from taxograft.nodes.extraction.reading.mentions import Mentions
+from taxograft.nodes.extraction.reading.names import likely_names, longest_of, span_chances, supplied_names
+from taxograft.nodes.extraction.reading.network import Network, Supplied
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.sentences import key_of
-from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A
+from taxograft.nodes.extraction.reading.spans import ROLES, Spans
+from taxograft.taxonomy.labels import readable
+from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A, Edge
 
-HERE = Path(__file__).parent
 FOLDS = 4
-LEAST_CLUE_WEIGHT = 0.04
-SPLITS_OF_A_RECORD = 3
-LEAST_SHARE_IN_TEXT = 0.7
+AXES = 96
+NETWORKS = 4
+EPOCHS = 10
+LEARNING_RATE = 4e-3
+WEIGHT_DECAY = 0.5
+NAME_PENALTY = 3.0
+VECTOR_SCALE = 0.11
+LEAST_CLUE_WEIGHT = 0.03
+LEAST_SHARE_IN_TEXT = {"open": 0.2, "given": 0.7}
 
-Fit = Callable[[Any, Numbers], Any]
-
-
-@dataclass
-class Stack:
-    """The classifiers fitted so far. `folds` has each record's fold."""
-
-    folds: list[int]
-    models: dict[str, Any]
-
-    def clues(
-        self, name: str, groups: Sequence[list[list[str]]], truths: Sequence[Sequence[bool]], c: float
-    ) -> list[Numbers]:
-        counter = CountVectorizer(analyzer=list, min_df=3, binary=True, dtype=np.float32)
-        table = counter.fit_transform(row for group in groups for row in group)
-
-        def fit(rows: Any, truth: Numbers) -> Any:
-            return LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.05, random_state=0).fit(
-                rows, truth
-            )
-
-        model, odds = self._cross_fit(fit, table, truths)
-        weights = zip(counter.get_feature_names_out(), model.coef_[0].round(2).tolist(), strict=True)
-        kept = {clue: weight for clue, weight in weights if abs(weight) >= LEAST_CLUE_WEIGHT}
-        self.models[name] = {"clues": {"": round(model.intercept_[0], 2), **kept}}
-        return odds
-
-    def forest(
-        self, name: str, groups: Sequence[Numbers], truths: Sequence[Sequence[bool]], trees: int = 150
-    ) -> list[Numbers]:
-        def fit(rows: Any, truth: Numbers) -> Any:
-            return HistGradientBoostingClassifier(
-                max_iter=trees,
-                learning_rate=0.06,
-                max_leaf_nodes=14,
-                min_samples_leaf=20,
-                l2_regularization=5,
-                max_features=0.25,
-                max_bins=48,
-                early_stopping=False,
-                random_state=0,
-            ).fit(rows, truth)
-
-        model, odds = self._cross_fit(fit, np.vstack([group for group in groups if len(group)]), truths)
-        self.models[name] = forest_json(model)
-        return odds
-
-    def _cross_fit(self, fit: Fit, table: Any, truths: Sequence[Sequence[bool]]) -> tuple[Any, list[Numbers]]:
-        sizes = list(map(len, truths))
-        truth, fold = np.concatenate(truths).astype(bool), np.repeat(self.folds, sizes)
-        odds = np.zeros(len(truth))
-        for held in range(FOLDS):
-            odds[fold == held] = fit(table[fold != held], truth[fold != held]).decision_function(
-                table[fold == held]
-            )
-        return fit(table, truth), np.split(odds, np.cumsum(sizes)[:-1])
+Space = dict[str, Numbers]
 
 
-def forest_json(model: HistGradientBoostingClassifier) -> dict[str, Any]:
-    trees = [[_node(node) for node in tree.nodes] for [tree] in model._predictors]
-    return {"base": round(model._baseline_prediction.item(), 4), "trees": trees}
+@dataclass(frozen=True)
+class Lesson:
+    """A text with all its hierarchy, and the key that each name has there."""
+
+    record: Record
+    edges: list[Edge]
+    spans: Spans
+    vectors: Numbers
+    keys: dict[str, str]
+
+    def is_faithful(self, kind: str) -> bool:
+        """Some of the challenge's texts are about something else than their triples."""
+        return len(self.keys) >= LEAST_SHARE_IN_TEXT[kind] * len(_ends(self.edges))
 
 
-def _node(node: Any) -> list[float]:
-    if node["is_leaf"]:
-        return [-1, round(float(node["value"]), 3), 0, 0]
-    return [
-        int(node["feature_idx"]),
-        round(float(node["num_threshold"]), 4),
-        int(node["left"]),
-        int(node["right"]),
-    ]
-
-
-def _truths(pairs: Pairs, record: Record, relations: Sequence[str] = HIERARCHICAL) -> list[bool]:
-    links = {
-        (key_of(s), key_of(o)) for s, relation, o in record.gold or () if relation in relations and s != o
-    }
-    return [(pairs.names[a].key, pairs.names[b].key) in links for a, b in pairs.pairs]
-
-
-def _fit_pairs(
-    stack: Stack, records: list[Record], all_pairs: list[Pairs], extra: Callable[[Pairs, Record], Numbers]
-) -> tuple[list[Numbers], list[Numbers]]:
-    """Each record's rows of features, and its log-odds of a link."""
-    both = list(zip(all_pairs, records, strict=True))
-    truths = [_truths(pairs, record) for pairs, record in both]
-    met = [[truth[n] for n, _, _ in pairs.meetings] for pairs, truth in zip(all_pairs, truths, strict=True)]
-    wordings = stack.clues("wording", [list(pairs.clues()) for pairs in all_pairs], met, 0.1)
-    rows = [
-        np.hstack([pairs.features(wording), extra(pairs, record)]) if pairs.pairs else np.zeros(0)
-        for (pairs, record), wording in zip(both, wordings, strict=True)
-    ]
-    guesses = stack.forest("pair", rows, truths)
-    rows = [
-        np.hstack([own, pairs.rivalry(guess)]) if pairs.pairs else own
-        for pairs, own, guess in zip(all_pairs, rows, guesses, strict=True)
-    ]
-    return rows, stack.forest("link", rows, truths, 120)
-
-
-def _whole_mentions(found: Spans, wanted: set[str]) -> list[bool]:
-    """Which spans are a wanted name, and no piece of a longer one."""
-    right = {span for key in wanted for span in found.passage.find(key)}
-    return [
-        key in wanted and not any(a <= start and end <= b and b - a > end - start for a, b in right)
-        for (start, end), key in zip(found.spans, found.keys, strict=True)
-    ]
-
-
-def fit_open(task_a: list[Record], task_b: list[Record]) -> tuple[Stack, list[Record]]:
-    whole = [replace(record, gold=[*record.initial, *(record.gold or ())]) for record in task_b]
-    records = [*task_a[::2], *whole, *read_records(HERE / "prose.json")]
-    stack = Stack([number % FOLDS for number in range(len(records))], {})
-    wanted = [
-        {key_of(name) for s, relation, o in record.gold or () if relation in HIERARCHICAL for name in (s, o)}
-        for record in records
-    ]
-    spans = [Spans(Passage(record.text)) for record in records]
-    truths = [_whole_mentions(found, keys) for found, keys in zip(spans, wanted, strict=True)]
-    mentions = stack.clues("mention", [list(found.clues()) for found in spans], truths, 0.1)
-    names, rows = zip(*(found.names(odds) for found, odds in zip(spans, mentions, strict=True)), strict=True)
-    truths = [[name.key in keys for name in group] for group, keys in zip(names, wanted, strict=True)]
-    all_pairs = [
-        Pairs(found.passage, linker.likeliest(found.passage, group, odds))
-        for found, group, odds in zip(spans, names, stack.forest("name", rows, truths), strict=True)
-    ]
-    pair_rows, links = _fit_pairs(stack, records, all_pairs, lambda pairs, _: np.zeros((len(pairs.pairs), 0)))
-    linked = [np.array(_truths(*both), dtype=bool) for both in zip(all_pairs, records, strict=True)]
-    instances = [
-        np.array(_truths(pairs, record, [INSTANCE_OF]), dtype=bool)[mask].tolist()
-        for pairs, record, mask in zip(all_pairs, records, linked, strict=True)
-    ]
-    stack.forest("instance", [own[mask] for own, mask in zip(pair_rows, linked, strict=True)], instances, 60)
-    scores = []
-    for record, pairs, odds in zip(task_a[::2], all_pairs, links, strict=False):
-        chosen = linker.choose_links(pairs, pairs.square(odds), linker.THRESHOLD)
-        edges = [(pairs.names[a].label, IS_A, pairs.names[b].label) for a, b in chosen]
-        scores.append(graph_similarity(record.gold or (), edges)["graph_similarity"])
-    print(f"Task A, out of fold on the development half, every link as is-a: {fmean(scores):.3f}")
-    return stack, records
-
-
-def _as_task_b(record: Record, rng: random.Random) -> Record:
-    """Some of a record's triples to find, given the rest."""
+def lesson_of(record: Record) -> Lesson:
     edges = [edge for edge in (*record.initial, *(record.gold or ())) if edge[1] in HIERARCHICAL]
-    rng.shuffle(edges)
-    gold, initial = edges[: max(1, round(len(edges) * rng.uniform(0.3, 0.7)))], edges
-    terms = sorted({subject for subject, relation, _ in gold if relation == INSTANCE_OF})
-    types = sorted({name for s, _, o in gold for name in (s, o)} - set(terms))
-    return Record(record.id, record.text, "B", terms, types, initial[len(gold) :], gold)
+    spans = Spans(Passage(record.text))
+    keys = {label: key for label in _ends(edges) if (key := _key_in(spans, label, _ends(edges)))}
+    return Lesson(record, edges, spans, word_vectors(spans.passage), keys)
 
 
-def _is_faithful(record: Record) -> bool:
-    text = key_of(record.text)
-    return fmean(key_of(subject) in text for subject, _, _ in record.gold or ()) >= LEAST_SHARE_IN_TEXT
+def _ends(edges: Sequence[Edge]) -> list[str]:
+    return sorted({end for edge in edges for end in edge[::2]})
 
 
-def fit_given(task_a: list[Record], task_b: list[Record]) -> tuple[Stack, list[Record]]:
-    rng = random.Random(0)
-    sources = [*task_b[::2], *filter(_is_faithful, task_a)]
-    records = [*task_b[::2], *(_as_task_b(r, rng) for r in sources for _ in range(SPLITS_OF_A_RECORD))]
-    fold_of = {record.id: number % FOLDS for number, record in enumerate(sources)}
-    stack = Stack([fold_of[record.id] for record in records], {})
-    passages = {record.id: Passage(record.text) for record in sources}
-    all_pairs = [linker.given_pairs(passages[r.id], [*r.terms, *r.types], r.initial) for r in records]
-    _, links = _fit_pairs(
-        stack, records, all_pairs, lambda p, r: linker.given_features(p, r.terms, r.initial)
-    )
-    scores = []
-    for record, pairs, odds in zip(task_b[::2], all_pairs, links, strict=False):
-        ends = [
-            (pairs.names[a].label, pairs.names[b].label) for a, b in linker.cover_names(pairs.square(odds))
-        ]
-        edges = [(a, INSTANCE_OF if a in record.terms else IS_A, b) for a, b in ends]
-        scores.append(graph_similarity(record.gold or (), edges)["graph_similarity"])
-    print(f"Task B, out of fold on the development half: {fmean(scores):.3f}")
-    return stack, sources
+def _key_in(found: Spans, label: str, labels: Sequence[str]) -> str | None:
+    """The gold often spells a name a little otherwise than its text, whose spelling is the one to learn."""
+    key, free = key_of(label), sorted(set(found.keys) - set(map(key_of, labels)))
+    if places := [span for span, own in zip(found.spans, found.keys, strict=True) if own == key]:
+        # As when the gold has "lung", and the text only "lung (raw)".
+        if all(found.passage.word(end, start) == "(" for start, end in places):
+            remarked = (s for s in found.spans if s[0] == places[0][0] and s[1] > places[0][1])
+            key = next((found.passage.key(s) for s in remarked if found.passage.key(s) in free), key)
+        return key
+    near = process.extractOne(key, free, scorer=fuzz.ratio, score_cutoff=90)
+    return near[0] if near and re.findall(r"\d", near[0]) == re.findall(r"\d", key) else None
 
 
-def main(kind: str, folder: Path) -> None:
-    tasks = (read_records(folder / f"task_{task}.json") for task in "ab")
-    stack, records = {"open": fit_open, "given": fit_given}[kind](*tasks)
-    weights = {
-        "fitted_on": sorted(linker.fingerprint(record.text) for record in records),
-        "models": stack.models,
+def fit_space(lessons: Sequence[Lesson]) -> Space:
+    """How to standardize word vectors, and their principal axes."""
+    vectors = np.vstack([lesson.vectors for lesson in lessons])
+    mean, spread = vectors.mean(axis=0), vectors.std(axis=0)
+    axes = np.linalg.eigh(np.corrcoef(vectors.T))[1][:, -AXES:]
+    parts = {"mean": mean, "spread": spread, "axes": axes}
+    return {name: np.array(_rounded(values), dtype=np.float32) for name, values in parts.items()}
+
+
+def fit_names(lessons: Sequence[Lesson], space: Space) -> dict[str, Any]:
+    """Make the gold names the likeliest way to cut each sentence."""
+    found = [lesson.spans for lesson in lessons]
+    word_counter, span_counter = (CountVectorizer(analyzer=list, min_df=n, dtype=np.float32) for n in (2, 5))
+    words = word_counter.fit_transform(row for own in found for row in own.word_clues())
+    spans = span_counter.fit_transform(row for own in found for row in own.span_clues())
+    vectors = np.vstack([linker.standardized(lesson.vectors, space)[0] for lesson in lessons]) * VECTOR_SCALE
+    roles = sparse.block_diag([own.roles() for own in found], format="csr")
+    truth = np.concatenate([_whole_mentions(lesson) for lesson in lessons])
+    lattice = _joint_lattice(found)
+    cuts = np.cumsum([words.shape[1] * ROLES, vectors.shape[1] * ROLES])
+    # Common clues take smaller steps, without which the search needs many times as many.
+    masses = [
+        np.repeat(words.sum(axis=0), ROLES),
+        np.repeat((vectors**2).sum(axis=0), ROLES),
+        spans.sum(axis=0) / 4,
+    ]
+    steps = (NAME_PENALTY + 0.03 * np.concatenate([np.asarray(mass).ravel() for mass in masses])) ** -0.5
+
+    def split(point: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        of_words, of_vectors, of_spans = np.split((point * steps).astype(np.float32), cuts)
+        return of_words.reshape(-1, ROLES), of_vectors.reshape(-1, ROLES), of_spans
+
+    def loss(point: Numbers) -> tuple[float, Numbers]:
+        of_words, of_vectors, of_spans = split(point)
+        scores = roles @ (words @ of_words + vectors @ of_vectors).ravel() + spans @ of_spans
+        chances, total = lattice.chances(scores)
+        errors = (chances - truth).astype(np.float32)
+        by_word = (roles.T @ errors).reshape(-1, ROLES)
+        slope = np.r_[(words.T @ by_word).ravel(), (by_word.T @ vectors).T.ravel(), spans.T @ errors]
+        own = point * steps
+        return total - scores[truth].sum(dtype=float) + NAME_PENALTY * own @ own / 2, steps * (
+            slope + NAME_PENALTY * own
+        )
+
+    best = minimize(loss, np.zeros(len(steps)), jac=True, method="L-BFGS-B", options={"maxiter": 50})
+    of_words, of_vectors, of_spans = split(best.x)
+    return {
+        "words": _by_clue(word_counter, of_words),
+        "spans": _by_clue(span_counter, of_spans),
+        "vectors": _rounded(of_vectors * VECTOR_SCALE, 4),
     }
-    target = Path(linker.__file__).with_name(f"{kind}_weights.json")
-    target.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+
+
+def _whole_mentions(lesson: Lesson) -> Numbers:
+    found, wanted = lesson.spans, set(lesson.keys.values())
+    whole = longest_of([span for span, key in zip(found.spans, found.keys, strict=True) if key in wanted])
+    return np.array([span in whole for span in found.spans])
+
+
+def _joint_lattice(found: Sequence[Spans]) -> Lattice:
+    spans, sentence_of = [], [-1]
+    for own in found:
+        spans.append(np.array(own.spans) + len(sentence_of) - 1)
+        sentence_of += (np.array(own.passage.sentence_of) + sentence_of[-1] + 1).tolist()
+    return Lattice(np.vstack(spans), np.array(sentence_of[1:]))
+
+
+def _by_clue(counter: CountVectorizer, values: Numbers) -> dict[str, Any]:
+    both = zip(counter.get_feature_names_out(), values, strict=True)
+    return {clue: _rounded(own, 2) for clue, own in both if abs(own).max() >= LEAST_CLUE_WEIGHT}
+
+
+def _rounded(values: Any, digits: int = 3) -> Any:
+    return np.asarray(values, dtype=float).round(digits).tolist()
+
+
+Example = tuple[Mentions, Supplied | None, Numbers]
+"""The last has 1 for each `is-a` link between two names, and 2 for each `instance-of`."""
+Source = Callable[[random.Random], Example]
+
+
+def fit_network(sources: Sequence[Source], seed: int) -> dict[str, Any]:
+    rng = random.Random(seed)
+    torch.manual_seed(seed)
+    examples = [source(rng) for source in sources]
+    mentions, supplied, _ = examples[0]
+    inputs = (
+        mentions.single,
+        mentions.pairs,
+        mentions.context,
+        supplied.features if supplied else np.zeros(0),
+    )
+    widths = [array.shape[-1] for array in inputs]
+    network = Network(*widths)
+    for name, scaled in (("single", network.scale_single), ("pairs", network.scale_pairs)):
+        rows = np.vstack([getattr(example[0], name).reshape(-1, len(scaled.mean)) for example in examples])
+        scaled.mean[:], scaled.spread[:] = (
+            torch.tensor(rows.mean(axis=0)),
+            torch.tensor(rows.std(axis=0) + 0.05),
+        )
+    order = [source for _ in range(EPOCHS) for source in rng.sample(sources, len(sources))]
+    optimizer = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(order))
+    for source in order:
+        optimizer.zero_grad()
+        _loss(network, *source(rng)).backward()
+        optimizer.step()
+        schedule.step()
+    return {"widths": widths, "weights": {name: _rounded(own) for name, own in network.state_dict().items()}}
+
+
+def _loss(network: Network, mentions: Mentions, supplied: Supplied | None, truth: Numbers) -> torch.Tensor:
+    """Of both guesses. A text with many names weighs only a little more than one with few."""
+    linked, instances = torch.from_numpy(truth > 0), torch.from_numpy(truth == 2)
+    shares = linked / linked.sum(dim=1, keepdim=True).clamp(min=1)
+    loss = torch.zeros(())
+    for guess in network(mentions, supplied):
+        orphaned = (1 - guess.chances.sum(dim=1))[~linked.any(dim=1)].clamp(min=0)
+        typed = torch.where(instances, guess.instances, 1 - guess.instances)[linked].clamp(min=0)
+        loss -= (shares * (guess.chances + 1e-9).log()).sum() + (orphaned + 1e-6).log().sum()
+        loss -= 0 if supplied else (typed + 1e-6).log().sum() / 2
+    return loss / len(truth) ** 0.5
+
+
+def _truth(names: Sequence[str], edges: Sequence[Edge]) -> Numbers:
+    kinds = {(a, b): 1 + (relation == INSTANCE_OF) for a, relation, b in edges if a != b}
+    return np.array([[kinds.get((a, b), 0) for b in names] for a in names])
+
+
+def found_mentions(lessons: Sequence[Lesson], space: Space) -> list[Mentions | None]:
+    """Each text's names as found by weights that have not seen it, with the mistakes of real use."""
+
+    @cache
+    def without(fold: int) -> dict[str, Any]:
+        return fit_names([lessons[at] for at in _taught(lessons, "open", fold)], space)
+
+    def mentions(at: int, lesson: Lesson) -> Mentions | None:
+        full, short = linker.standardized(lesson.vectors, space)
+        names = likely_names(lesson.spans, span_chances(lesson.spans, full, without(at % FOLDS)))
+        return Mentions(lesson.spans.passage, names, short) if names[1:] else None
+
+    return [mentions(*both) for both in enumerate(lessons)]
+
+
+def given_mentions(lesson: Lesson, space: Space) -> Mentions:
+    passage = lesson.spans.passage
+    labels = sorted({*_ends(lesson.edges), *lesson.record.terms, *lesson.record.types})
+    return Mentions(passage, supplied_names(passage, labels), linker.standardized(lesson.vectors, space)[1])
+
+
+def open_source(lesson: Lesson, mentions: Mentions) -> Source:
+    edges = [(lesson.keys.get(a, ""), relation, lesson.keys.get(b, "")) for a, relation, b in lesson.edges]
+    truth = _truth([name.key for name in mentions.names], edges)
+    return lambda _: (mentions, None, truth)
+
+
+def given_source(lesson: Lesson, mentions: Mentions) -> Source:
+    """Each time, other triples of the text are to be found, given the rest."""
+    labels = [name.label for name in mentions.names]
+
+    def example(rng: random.Random) -> Example:
+        edges = rng.sample(lesson.edges, len(lesson.edges))
+        cut = max(1, round(len(edges) * rng.uniform(0.3, 0.7)))
+        terms = [subject for subject, relation, _ in edges[:cut] if relation == INSTANCE_OF]
+        supplied = linker.supplied(labels, terms, _ends(edges[:cut]), edges[cut:])
+        return mentions, supplied, _truth(labels, edges[:cut]) * supplied.allowed
+
+    return example
+
+
+def _taught(lessons: Sequence[Lesson], kind: str, fold: int | None = None) -> list[int]:
+    """The lessons to learn from, outside this fold."""
+    return [at for at, lesson in enumerate(lessons) if at % FOLDS != fold and lesson.is_faithful(kind)]
+
+
+def fit_networks(
+    kind: str, lessons: Sequence[Lesson], mentions: Sequence[Mentions | None], fold: int | None = None
+) -> list[dict[str, Any]]:
+    source = open_source if kind == "open" else given_source
+    sources = [source(lessons[at], own) for at in _taught(lessons, kind, fold) if (own := mentions[at])]
+    return [fit_network(sources, seed) for seed in range(NETWORKS)]
+
+
+def cross_validate(
+    kind: str, lessons: Sequence[Lesson], mentions: Sequence[Mentions | None], count: int
+) -> float:
+    """The exact graph similarity of the first `count` lessons."""
+    scores = []
+    for fold in range(FOLDS):
+        networks = [linker.network_of(data) for data in fit_networks(kind, lessons, mentions, fold)]
+        for at in range(fold, count, FOLDS):
+            record, own = lessons[at].record, mentions[at]
+            edges = _predicted(record, networks, own) if own else []
+            scores.append(graph_similarity(record.gold or (), edges)["graph_similarity"])
+    return fmean(scores)
+
+
+def _predicted(record: Record, networks: Sequence[Network], mentions: Mentions) -> list[Edge]:
+    if record.task == "B":
+        links = linker.given_links(networks, mentions, record.terms, record.types, record.initial)
+    else:
+        links = linker.open_links(networks, mentions, RECORD_THRESHOLD)
+        links = [replace(x, narrower=readable(x.narrower), broader=readable(x.broader)) for x in links]
+    return [(link.narrower, INSTANCE_OF if link.is_instance else IS_A, link.broader) for link in links]
+
+
+def main(folder: Path, check: bool) -> None:
+    files = (folder / "task_a.json", folder / "task_b.json", Path(__file__).with_name("prose.json"))
+    task_a, task_b, prose = ([lesson_of(record) for record in read_records(file)] for file in files)
+    space = fit_space([*task_a[::2], *task_b[::2], *prose])
+    fitted: dict[str, Any] = {"space": {name: _rounded(values) for name, values in space.items()}}
+    for kind, own, others in (("open", task_a[::2], [*task_b, *prose]), ("given", task_b[::2], task_a)):
+        lessons = [*own, *others]
+        mentions = (
+            found_mentions(lessons, space) if kind == "open" else [given_mentions(x, space) for x in lessons]
+        )
+        if check:
+            print(f"{kind}, out of fold: {cross_validate(kind, lessons, mentions, len(own)):.3f}")
+            continue
+        if kind == "open":
+            fitted["names"] = fit_names([lessons[at] for at in _taught(lessons, kind)], space)
+        seen = sorted(weights.fingerprint(lesson.record.text) for lesson in lessons)
+        fitted[kind] = {"fitted_on": seen, "networks": fit_networks(kind, lessons, mentions)}
+    if not check:
+        target = Path(weights.__file__).with_suffix(".json")
+        target.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(Path(sys.argv[1]), "--check" in sys.argv[2:])

@@ -19,7 +19,7 @@ from taxograft.formats.challenge import Record, parse_records, read_records
 from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import from_spec
 from taxograft.models.protocol import ChatPrompt, Embedder
-from taxograft.nodes.extraction.reading.linker import was_fitted_on
+from taxograft.nodes.extraction.reading.weights import was_fitted_on
 from taxograft.settings import DEFAULT_MODEL
 from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A, Edge
 
@@ -81,7 +81,7 @@ def triples(
     if predictions:
         scores = [score(str(predictions), records, _edges(read_records(Path(predictions))), embedder)]
     else:
-        if timed:
+        if timed and ("paper" in presets or options.get("read") != "none"):
             options["model"] = from_spec(options.get("model") or DEFAULT_MODEL)
             options["model"].chat([ChatPrompt("Hello")], max_tokens=1)
             embedder_for(options.get("embedder")).embed(["Hello"])
@@ -129,7 +129,7 @@ def _run(
     documents = [record.to_json() for record in records]
     with TemporaryDirectory() as workspace:
         if timed:
-            # Loads the word lists, and indexes the demonstrations, without asking the model.
+            # Loads the word lists and the encoder, and indexes the demonstrations, without asking the model.
             silent: dict[str, Any] = {**settings, "model": FakeListChatModel(responses=["[]"])}
             extract(documents[:1], workspace=workspace, **silent)
         started = time.process_time()

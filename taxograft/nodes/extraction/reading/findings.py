@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from taxograft.formats.challenge import Record
-from taxograft.nodes.extraction.reading.linker import Link, find_links, link_given
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.patterns import Match
 from taxograft.nodes.extraction.reading.phrases import name_of
@@ -12,11 +12,18 @@ from taxograft.nodes.extraction.reading.wordings import cue
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.triples import INSTANCE_OF, IS_A, Triple
 
+if TYPE_CHECKING:
+    from taxograft.nodes.extraction.reading.linker import Link
+
+RECORD_THRESHOLD = 0.2
+"""The best for the challenge's measure, where a missing link costs as much as a wrong one."""
+_DOCUMENT_THRESHOLD = 0.4
 _EXCERPT_CHARACTERS = 600
 _OF_CLASSES = re.compile(
     r"\b(?:sub-?class|subtype|(?:sub)?categor|classif|taxonom|hierarch|ontolog|falls? under)", re.I
 )
 _MENTIONS_A_SENTENCE = 0.2
+_DENIAL = re.compile(r"(?:\b(?:not|never)|n['’]t)(?! only| just)(?: \w+){0,5}$")
 _SURE_PATTERN = 0.85
 _OF_KINDS = re.compile(r"(?:class|type|kind)e?s? of\b")
 
@@ -30,7 +37,15 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
     triples = [_of_match(passage, match) for match in passage.matches]
     mentions = len(_OF_CLASSES.findall(passage.text))
     if about_classes or mentions >= max(2, _MENTIONS_A_SENTENCE * len(passage.sentences)):
-        linked = [_of_link(passage, link) for link in find_links(passage)]
+        # Imported here, since most documents never need PyTorch.
+        from taxograft.nodes.extraction.reading.linker import find_links
+
+        threshold = RECORD_THRESHOLD if about_classes else _DOCUMENT_THRESHOLD
+        linked = [
+            _of_link(passage, link)
+            for link in find_links(passage, threshold)
+            if not _is_denied(passage, link)
+        ]
         triples = [*linked, *(triple for triple in triples if _adds_to(linked, triple))]
     for triple in triples:
         if triple.relation == INSTANCE_OF and INSTANCE_OF not in spellings:
@@ -40,6 +55,8 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
 
 
 def among_given(passage: Passage, record: Record) -> list[Triple]:
+    from taxograft.nodes.extraction.reading.linker import link_given
+
     triples = []
     for link in link_given(passage, record.terms, record.types, record.initial):
         triple = _of_link(passage, link)
@@ -79,12 +96,18 @@ def _adds_to(linked: list[Triple], stated: Triple) -> bool:
     return not stated.is_hierarchical or (stated.score >= _SURE_PATTERN and is_new)
 
 
-def _of_link(passage: Passage, link: Link) -> Triple:
+def _is_denied(passage: Passage, link: "Link") -> bool:
+    """As in "is not classified as a fish", which the linker has seen too seldom to know."""
+    first, last = sorted(link.evidence or [(0, 0), (0, 0)])
+    return bool(_DENIAL.search(" ".join(token.lower for token in passage.tokens[first[1] : last[0]])))
+
+
+def _of_link(passage: Passage, link: "Link") -> Triple:
     sentences = sorted(passage.sentence_of[start] for start, _ in link.evidence or ())
     return Triple(
-        link.narrower.label,
+        link.narrower,
         INSTANCE_OF if link.is_instance else IS_A,
-        link.broader.label,
+        link.broader,
         quote=passage.quote(*sentences) if sentences else "",
         score=round(float(link.score), 3),
         source="linker",

@@ -1,7 +1,6 @@
 """A passage, read once for everything that looks for links in it."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import py3langid
@@ -18,15 +17,6 @@ _LEAST_KNOWN_SHARE = 0.7
 
 Span = tuple[int, int]
 """The first token and the one after the last."""
-
-
-@dataclass
-class Name:
-    key: str
-    mentions: list[Span] = field(default_factory=list)
-    label: str = ""
-    odds: float = 0.0
-    """The log-odds that it names a concept."""
 
 
 class Passage:

@@ -88,7 +88,8 @@ def name_of(text: str, tokens: Sequence[Token]) -> str:
     """As the text has it, but in the singular, and without a capital that only opens a sentence."""
     head = next((a for a, b in itertools.pairwise(tokens) if b.tag == "preposition"), tokens[-1])
     name = text[tokens[0].start : tokens[-1].end]
-    is_plural = head.tag == "nouns" or re.fullmatch(r"[A-Z]{2,}s", head.text)
+    # The head of a name is a noun, even where the tagger took it for a verb.
+    is_plural = head.tag in ("nouns", "verb") or re.fullmatch(r"[A-Z]{2,}s", head.text)
     # A name with a code, a list or a remark in it is a fixed form.
     if is_plural and not re.search(r"^\d+ |[,(]", name):
         name = text[tokens[0].start : head.start] + singular(head.text) + text[head.end : tokens[-1].end]

@@ -51,7 +51,7 @@ _BY_ENDING = (
     (re.compile(r"[^siu'’]s$"), "nouns"),
 )
 _SAME_IN_SINGULAR = re.compile(
-    r"(ss|us|is|[^ecs]as|mens|goggles|series|species|diabetes|herpes|rabies|measles|mumps|data|news)$"
+    r"(ss|us|is|[^ecsi]as|bias|alias|mens|goggles|series|species|diabetes|herpes|rabies|measles|mumps|data|news)$"
 )
 
 

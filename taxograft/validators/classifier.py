@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 import random
 import shutil
 from collections.abc import Callable, Sequence
@@ -29,12 +28,14 @@ _CARD = "taxograft.json"
 _MOST_EDGES = 1500
 _BATCH = 32
 _STEPS = 250
-_MOST_EPOCHS = 6
+_MOST_EPOCHS = 14
+_FALSE_PER_TRUE = 2
 _LEARNING_RATE = 5e-5
 _LONGEST_INPUT = 96
 
 Edge = tuple[list[str], str]
 """The path's labels down to the parent, and the child's."""
+Example = tuple[Edge, bool]
 
 
 class Classifier:
@@ -64,11 +65,11 @@ class Classifier:
                 except (SafetensorError, ModelError):
                     report("The saved classifier is damaged")
             shutil.rmtree(folder, ignore_errors=True)
-            examples = training_examples(taxonomy, seed)
+            batches = training_batches(taxonomy, seed)
             torch.manual_seed(seed)
             classifier = cls(CLASSIFIER_BASE, num_labels=2)
-            classifier._train(examples, seed, report)
-            classifier._save(folder, card | {"examples": len(examples)})
+            classifier._train(batches, report)
+            classifier._save(folder, card | {"steps": len(batches)})
         return classifier
 
     def assess(self, taxonomy: Taxonomy, candidates: Sequence[Candidate]) -> list[Assessment]:
@@ -92,16 +93,14 @@ class Classifier:
         with torch.autocast(self._device, torch.bfloat16, enabled=has_fast_bfloat16(self._device)):
             return self._network(**inputs.to(self._device)).logits.float()
 
-    def _train(self, examples: list[tuple[Edge, bool]], seed: int, report: Callable[[str], None]) -> None:
-        batches = _batches(examples, seed)
+    def _train(self, batches: list[list[Example]], report: Callable[[str], None]) -> None:
         # Word embeddings are half the weights, and a seed has too few words to improve them.
         self._network.get_input_embeddings().requires_grad_(False)
         trained = [weight for weight in self._network.parameters() if weight.requires_grad]
         optimizer = torch.optim.AdamW(trained, _LEARNING_RATE, fused=True)
         schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
         # The classes weigh the same, or no true edge would reach the paper's threshold.
-        true = sum(is_true for _, is_true in examples)
-        weights = torch.tensor([1.0, (len(examples) - true) / true], device=self._device)
+        weights = torch.tensor([1.0, _FALSE_PER_TRUE], device=self._device)
         self._network.train()
         for step, batch in enumerate(batches):
             report(f"Training the classifier, step {step + 1} of {len(batches)}")
@@ -123,27 +122,25 @@ class Classifier:
         self.source = folder
 
 
-def training_examples(taxonomy: Taxonomy, seed: int) -> list[tuple[Edge, bool]]:
+def training_batches(taxonomy: Taxonomy, seed: int) -> list[list[Example]]:
+    """Up to `_STEPS` batches, each of like length to spare padding."""
+    chance, negatives = random.Random(seed), Negatives(taxonomy, seed)
     edges = list(taxonomy.edges())
-    negatives = Negatives(taxonomy, seed)
-    examples = []
-    for parent, child in random.Random(seed).sample(edges, min(len(edges), _MOST_EDGES)):
-        examples.append(((taxonomy.path_labels(parent), taxonomy.label(child)), True))
-        for wrong in negatives.around(parent, child):
-            examples.append(((taxonomy.path_labels(wrong.parent), taxonomy.label(wrong.child)), False))
-    if len({is_true for _, is_true in examples}) < 2:
-        raise InputError(
-            "The classifier learns from the taxonomy's edges, and it has none. Use another validator."
-        )
-    return examples
-
-
-def _batches(examples: list[tuple[Edge, bool]], seed: int) -> list[list[tuple[Edge, bool]]]:
-    """Whole epochs of about `_STEPS` steps in all, each batch of like length to spare padding."""
-    chance = random.Random(seed)
-    batches = []
-    for _ in range(min(_MOST_EPOCHS, math.ceil(_STEPS * _BATCH / len(examples)))):
-        ordered = sorted(examples, key=lambda e: len("".join(e[0][0]) + e[0][1]) * chance.uniform(0.7, 1.3))
-        epoch = [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
-        batches += chance.sample(epoch, len(epoch))
-    return batches
+    batches: list[list[Example]] = []
+    for _ in range(_MOST_EPOCHS):
+        # False edges are drawn anew for each pass, so that they cannot be learnt by heart.
+        epoch = []
+        for parent, child in chance.sample(edges, min(len(edges), _MOST_EDGES)):
+            false = [(wrong.parent, wrong.child) for wrong in negatives.around(parent, child)]
+            for edge in [(parent, child), *chance.sample(false, min(len(false), _FALSE_PER_TRUE))]:
+                epoch.append(((taxonomy.path_labels(edge[0]), taxonomy.label(edge[1])), edge not in false))
+        if len({is_true for _, is_true in epoch}) < 2:
+            raise InputError(
+                "The classifier learns from the taxonomy's edges, and it has none. Use another validator."
+            )
+        epoch.sort(key=lambda e: len("".join(e[0][0]) + e[0][1]) * chance.uniform(0.7, 1.3))
+        starts = range(0, len(epoch), _BATCH)
+        batches += [epoch[start : start + _BATCH] for start in chance.sample(starts, len(starts))]
+        if len(batches) >= _STEPS:
+            break
+    return batches[:_STEPS]

@@ -1,4 +1,5 @@
 import json
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from taxograft.nodes.toolkit import Toolkit
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import proposal_id
 from taxograft.validators.calibration import Trial, separating_threshold
-from taxograft.validators.classifier import Classifier, training_examples
+from taxograft.validators.classifier import Classifier, training_batches
 from taxograft.validators.protocol import Assessment, Candidate
 from taxograft.validators.ranking.sameness import Pair, one_holds_the_other
 from tests.scripted import SMALLEST_MODEL, ScriptedChat, WordEmbedder, proposing
@@ -84,6 +85,17 @@ def test_the_smallest_model_expands_end_to_end():
     assert all(proposal.reason for proposal in result.proposals if not proposal.passed)
 
 
+def test_the_classifier_is_shown_every_edge_as_true_and_none_as_false():
+    taxonomy = taxograft.load(GROCERY)
+    edges = {(taxonomy.label(parent), taxonomy.label(child)) for parent, child in taxonomy.edges()}
+    shown = {True: set(), False: set()}
+    for (path, child), is_true in chain.from_iterable(training_batches(taxonomy, seed=0)):
+        shown[is_true].add((path[-1], child))
+    assert shown[True] == edges
+    assert len(shown[False]) > 4 * len(edges)
+    assert shown[False].isdisjoint(edges)
+
+
 @pytest.mark.real
 def test_the_classifier_learns_its_seed_and_is_trained_once(monkeypatch):
     taxonomy = taxograft.load(GROCERY)
@@ -92,7 +104,6 @@ def test_the_classifier_learns_its_seed_and_is_trained_once(monkeypatch):
     upside_down = [Candidate(child, taxonomy.label(parent)) for parent, child in taxonomy.edges()]
     true, false = ([a.score for a in classifier.assess(taxonomy, some)] for some in (edges, upside_down))
     assert sum(true) > sum(false)
-    assert sum(is_true for _, is_true in training_examples(taxonomy, 0)) == len(edges)
     monkeypatch.delattr(Classifier, "_train")
     again = Classifier.for_taxonomy(taxograft.load(GROCERY), seed=0).assess(taxonomy, edges)
     assert [assessment.score for assessment in again] == pytest.approx(true, abs=1e-3)

@@ -1,10 +1,10 @@
 """Fit the weights that `extract` links names with.
 
-    python training/fit_linker.py LLMS4OL_FOLDER [--check]
+    python training/fit_linker.py open|given|check LLMS4OL_FOLDER
 
-The "open" networks link names that were found in the text (Task A, and users' documents); the "given" ones
-link supplied names (Task B). Each kind learns from every second record of its task, counting from the first,
-and from the other task's records. `--check` cross-validates on that half, and writes nothing.
+"open" finds the names too (Task A, and users' documents); "given" links supplied names (Task B).
+"check" cross-validates the open linker, and writes nothing.
+Every second record of the task itself, counting from the second, is held out and never read here.
 """
 
 import json
@@ -12,7 +12,7 @@ import random
 import re
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -23,17 +23,21 @@ import torch
 from rapidfuzz import fuzz, process
 from scipy import sparse
 from scipy.optimize import minimize
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
 
 from taxograft.evals.graph_similarity import graph_similarity
 from taxograft.formats.challenge import Record, read_records
-from taxograft.nodes.extraction.reading import linker, weights
+from taxograft.nodes.extraction.reading import given, linker, weights
+from taxograft.nodes.extraction.reading.choosing import covering_links
 from taxograft.nodes.extraction.reading.encoder import word_vectors
 from taxograft.nodes.extraction.reading.findings import RECORD_THRESHOLD
 from taxograft.nodes.extraction.reading.lattice import Lattice, Numbers
 from taxograft.nodes.extraction.reading.mentions import Mentions
-from taxograft.nodes.extraction.reading.names import likely_names, longest_of, span_chances, supplied_names
-from taxograft.nodes.extraction.reading.network import Network, Supplied
+from taxograft.nodes.extraction.reading.names import likely_names, span_chances
+from taxograft.nodes.extraction.reading.network import Network
+from taxograft.nodes.extraction.reading.pairs import Pairs
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.nodes.extraction.reading.spans import ROLES, Spans
@@ -49,9 +53,15 @@ WEIGHT_DECAY = 0.5
 NAME_PENALTY = 3.0
 VECTOR_SCALE = 0.11
 LEAST_CLUE_WEIGHT = 0.03
-LEAST_SHARE_IN_TEXT = {"open": 0.2, "given": 0.7}
+LEAST_WORDING_WEIGHT = 0.04
+SPLITS_OF_A_RECORD = 3
+LEAST_SHARE_FOR_OPEN = 0.2
+LEAST_SHARE_FOR_GIVEN = 0.7
 
 Space = dict[str, Numbers]
+Fit = Callable[[Any, Numbers], Any]
+Fitted = tuple[dict[str, Any], list[Record]]
+"""Weights, and the records that they have seen."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +74,10 @@ class Lesson:
     vectors: Numbers
     keys: dict[str, str]
 
-    def is_faithful(self, kind: str) -> bool:
+    @property
+    def is_faithful(self) -> bool:
         """Some of the challenge's texts are about something else than their triples."""
-        return len(self.keys) >= LEAST_SHARE_IN_TEXT[kind] * len(_ends(self.edges))
+        return len(self.keys) >= LEAST_SHARE_FOR_OPEN * len(_ends(self.edges))
 
 
 def lesson_of(record: Record) -> Lesson:
@@ -147,9 +158,14 @@ def fit_names(lessons: Sequence[Lesson], space: Space) -> dict[str, Any]:
 
 
 def _whole_mentions(lesson: Lesson) -> Numbers:
+    """Which spans are a gold name. Of two that overlap, the longer is."""
     found, wanted = lesson.spans, set(lesson.keys.values())
-    whole = longest_of([span for span, key in zip(found.spans, found.keys, strict=True) if key in wanted])
-    return np.array([span in whole for span in found.spans])
+    whole, taken = np.zeros(len(found.spans), dtype=bool), np.zeros(len(found.passage.tokens), dtype=bool)
+    for at in np.argsort([start - end for start, end in found.spans], kind="stable"):
+        words = slice(*found.spans[at])
+        if found.keys[at] in wanted and not taken[words].any():
+            whole[at] = taken[words] = True
+    return whole
 
 
 def _joint_lattice(found: Sequence[Spans]) -> Lattice:
@@ -169,22 +185,10 @@ def _rounded(values: Any, digits: int = 3) -> Any:
     return np.asarray(values, dtype=float).round(digits).tolist()
 
 
-Example = tuple[Mentions, Supplied | None, Numbers]
-"""The last has 1 for each `is-a` link between two names, and 2 for each `instance-of`."""
-Source = Callable[[random.Random], Example]
-
-
-def fit_network(sources: Sequence[Source], seed: int) -> dict[str, Any]:
+def fit_network(examples: Sequence[tuple[Mentions, Numbers]], seed: int) -> dict[str, Any]:
     rng = random.Random(seed)
     torch.manual_seed(seed)
-    examples = [source(rng) for source in sources]
-    mentions, supplied, _ = examples[0]
-    inputs = (
-        mentions.single,
-        mentions.pairs,
-        mentions.context,
-        supplied.features if supplied else np.zeros(0),
-    )
+    inputs = (examples[0][0].single, examples[0][0].pairs, examples[0][0].context)
     widths = [array.shape[-1] for array in inputs]
     network = Network(*widths)
     for name, scaled in (("single", network.scale_single), ("pairs", network.scale_pairs)):
@@ -193,33 +197,35 @@ def fit_network(sources: Sequence[Source], seed: int) -> dict[str, Any]:
             torch.tensor(rows.mean(axis=0)),
             torch.tensor(rows.std(axis=0) + 0.05),
         )
-    order = [source for _ in range(EPOCHS) for source in rng.sample(sources, len(sources))]
+    order = [example for _ in range(EPOCHS) for example in rng.sample(examples, len(examples))]
     optimizer = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(order))
-    for source in order:
+    for example in order:
         optimizer.zero_grad()
-        _loss(network, *source(rng)).backward()
+        _loss(network, *example).backward()
         optimizer.step()
         schedule.step()
     return {"widths": widths, "weights": {name: _rounded(own) for name, own in network.state_dict().items()}}
 
 
-def _loss(network: Network, mentions: Mentions, supplied: Supplied | None, truth: Numbers) -> torch.Tensor:
+def _loss(network: Network, mentions: Mentions, truth: Numbers) -> torch.Tensor:
     """Of both guesses. A text with many names weighs only a little more than one with few."""
     linked, instances = torch.from_numpy(truth > 0), torch.from_numpy(truth == 2)
     shares = linked / linked.sum(dim=1, keepdim=True).clamp(min=1)
     loss = torch.zeros(())
-    for guess in network(mentions, supplied):
+    for guess in network(mentions):
         orphaned = (1 - guess.chances.sum(dim=1))[~linked.any(dim=1)].clamp(min=0)
         typed = torch.where(instances, guess.instances, 1 - guess.instances)[linked].clamp(min=0)
         loss -= (shares * (guess.chances + 1e-9).log()).sum() + (orphaned + 1e-6).log().sum()
-        loss -= 0 if supplied else (typed + 1e-6).log().sum() / 2
+        loss -= (typed + 1e-6).log().sum() / 2
     return loss / len(truth) ** 0.5
 
 
-def _truth(names: Sequence[str], edges: Sequence[Edge]) -> Numbers:
-    kinds = {(a, b): 1 + (relation == INSTANCE_OF) for a, relation, b in edges if a != b}
-    return np.array([[kinds.get((a, b), 0) for b in names] for a in names])
+def _truth(lesson: Lesson, mentions: Mentions) -> Numbers:
+    """At [narrower, broader], 1 for `is-a` and 2 for `instance-of`."""
+    keys, names = lesson.keys, mentions.names
+    kinds = {(keys.get(a), keys.get(b)): 1 + (relation == INSTANCE_OF) for a, relation, b in lesson.edges}
+    return np.array([[0 if a is b else kinds.get((a.key, b.key), 0) for b in names] for a in names])
 
 
 def found_mentions(lessons: Sequence[Lesson], space: Space) -> list[Mentions | None]:
@@ -227,7 +233,7 @@ def found_mentions(lessons: Sequence[Lesson], space: Space) -> list[Mentions | N
 
     @cache
     def without(fold: int) -> dict[str, Any]:
-        return fit_names([lessons[at] for at in _taught(lessons, "open", fold)], space)
+        return fit_names([lessons[at] for at in _taught(lessons, fold)], space)
 
     def mentions(at: int, lesson: Lesson) -> Mentions | None:
         full, short = linker.standardized(lesson.vectors, space)
@@ -237,89 +243,191 @@ def found_mentions(lessons: Sequence[Lesson], space: Space) -> list[Mentions | N
     return [mentions(*both) for both in enumerate(lessons)]
 
 
-def given_mentions(lesson: Lesson, space: Space) -> Mentions:
-    passage = lesson.spans.passage
-    labels = sorted({*_ends(lesson.edges), *lesson.record.terms, *lesson.record.types})
-    return Mentions(passage, supplied_names(passage, labels), linker.standardized(lesson.vectors, space)[1])
-
-
-def open_source(lesson: Lesson, mentions: Mentions) -> Source:
-    edges = [(lesson.keys.get(a, ""), relation, lesson.keys.get(b, "")) for a, relation, b in lesson.edges]
-    truth = _truth([name.key for name in mentions.names], edges)
-    return lambda _: (mentions, None, truth)
-
-
-def given_source(lesson: Lesson, mentions: Mentions) -> Source:
-    """Each time, other triples of the text are to be found, given the rest."""
-    labels = [name.label for name in mentions.names]
-
-    def example(rng: random.Random) -> Example:
-        edges = rng.sample(lesson.edges, len(lesson.edges))
-        cut = max(1, round(len(edges) * rng.uniform(0.3, 0.7)))
-        terms = [subject for subject, relation, _ in edges[:cut] if relation == INSTANCE_OF]
-        supplied = linker.supplied(labels, terms, _ends(edges[:cut]), edges[cut:])
-        return mentions, supplied, _truth(labels, edges[:cut]) * supplied.allowed
-
-    return example
-
-
-def _taught(lessons: Sequence[Lesson], kind: str, fold: int | None = None) -> list[int]:
+def _taught(lessons: Sequence[Lesson], fold: int | None = None) -> list[int]:
     """The lessons to learn from, outside this fold."""
-    return [at for at, lesson in enumerate(lessons) if at % FOLDS != fold and lesson.is_faithful(kind)]
+    return [at for at, lesson in enumerate(lessons) if at % FOLDS != fold and lesson.is_faithful]
 
 
 def fit_networks(
-    kind: str, lessons: Sequence[Lesson], mentions: Sequence[Mentions | None], fold: int | None = None
+    lessons: Sequence[Lesson], mentions: Sequence[Mentions | None], fold: int | None = None
 ) -> list[dict[str, Any]]:
-    source = open_source if kind == "open" else given_source
-    sources = [source(lessons[at], own) for at in _taught(lessons, kind, fold) if (own := mentions[at])]
-    return [fit_network(sources, seed) for seed in range(NETWORKS)]
+    examples = [(own, _truth(lessons[at], own)) for at in _taught(lessons, fold) if (own := mentions[at])]
+    return [fit_network(examples, seed) for seed in range(NETWORKS)]
 
 
-def cross_validate(
-    kind: str, lessons: Sequence[Lesson], mentions: Sequence[Mentions | None], count: int
-) -> float:
-    """The exact graph similarity of the first `count` lessons."""
-    scores = []
+def open_lessons(task_a: list[Record], task_b: list[Record]) -> tuple[list[Lesson], Space]:
+    prose = read_records(Path(__file__).with_name("prose.json"))
+    own, others, plain = ([*map(lesson_of, records)] for records in (task_a[::2], task_b, prose))
+    return [*own, *others, *plain], fit_space([*own, *others[::2], *plain])
+
+
+def fit_open(task_a: list[Record], task_b: list[Record]) -> Fitted:
+    lessons, space = open_lessons(task_a, task_b)
+    fitted = {
+        "space": {name: _rounded(values) for name, values in space.items()},
+        "names": fit_names([lessons[at] for at in _taught(lessons)], space),
+        "networks": fit_networks(lessons, found_mentions(lessons, space)),
+    }
+    return fitted, [lesson.record for lesson in lessons]
+
+
+def check_open(task_a: list[Record], task_b: list[Record]) -> None:
+    lessons, space = open_lessons(task_a, task_b)
+    mentions, scores = found_mentions(lessons, space), []
     for fold in range(FOLDS):
-        networks = [linker.network_of(data) for data in fit_networks(kind, lessons, mentions, fold)]
-        for at in range(fold, count, FOLDS):
-            record, own = lessons[at].record, mentions[at]
-            edges = _predicted(record, networks, own) if own else []
+        networks = [linker.network_of(data) for data in fit_networks(lessons, mentions, fold)]
+        for record, own in zip(task_a[::2][fold::FOLDS], mentions[fold::FOLDS], strict=False):
+            links = linker.open_links(networks, own, RECORD_THRESHOLD) if own else []
+            edges = [
+                (readable(x.narrower), INSTANCE_OF if x.is_instance else IS_A, readable(x.broader))
+                for x in links
+            ]
             scores.append(graph_similarity(record.gold or (), edges)["graph_similarity"])
-    return fmean(scores)
+    print(f"Task A, out of fold on the development half: {fmean(scores):.3f}")
 
 
-def _predicted(record: Record, networks: Sequence[Network], mentions: Mentions) -> list[Edge]:
-    if record.task == "B":
-        links = linker.given_links(networks, mentions, record.terms, record.types, record.initial)
-    else:
-        links = linker.open_links(networks, mentions, RECORD_THRESHOLD)
-        links = [replace(x, narrower=readable(x.narrower), broader=readable(x.broader)) for x in links]
-    return [(link.narrower, INSTANCE_OF if link.is_instance else IS_A, link.broader) for link in links]
+@dataclass
+class Stack:
+    """The classifiers fitted so far, each on out-of-fold scores of those before it."""
+
+    folds: list[int]
+    """Each record's."""
+    models: dict[str, Any]
+
+    def clues(
+        self, name: str, groups: Sequence[list[list[str]]], truths: Sequence[Sequence[bool]], c: float
+    ) -> list[Numbers]:
+        counter = CountVectorizer(analyzer=list, min_df=3, binary=True, dtype=np.float32)
+        table = counter.fit_transform(row for group in groups for row in group)
+
+        def fit(rows: Any, truth: Numbers) -> Any:
+            return LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.05, random_state=0).fit(
+                rows, truth
+            )
+
+        model, odds = self._cross_fit(fit, table, truths)
+        weights = zip(counter.get_feature_names_out(), model.coef_[0].round(2).tolist(), strict=True)
+        kept = {clue: weight for clue, weight in weights if abs(weight) >= LEAST_WORDING_WEIGHT}
+        self.models[name] = {"clues": {"": round(model.intercept_[0], 2), **kept}}
+        return odds
+
+    def forest(
+        self, name: str, groups: Sequence[Numbers], truths: Sequence[Sequence[bool]], trees: int = 150
+    ) -> list[Numbers]:
+        def fit(rows: Any, truth: Numbers) -> Any:
+            return HistGradientBoostingClassifier(
+                max_iter=trees,
+                learning_rate=0.06,
+                max_leaf_nodes=14,
+                min_samples_leaf=20,
+                l2_regularization=5,
+                max_features=0.25,
+                max_bins=48,
+                early_stopping=False,
+                random_state=0,
+            ).fit(rows, truth)
+
+        model, odds = self._cross_fit(fit, np.vstack([group for group in groups if len(group)]), truths)
+        self.models[name] = forest_json(model)
+        return odds
+
+    def _cross_fit(self, fit: Fit, table: Any, truths: Sequence[Sequence[bool]]) -> tuple[Any, list[Numbers]]:
+        sizes = list(map(len, truths))
+        truth, fold = np.concatenate(truths).astype(bool), np.repeat(self.folds, sizes)
+        odds = np.zeros(len(truth))
+        for held in range(FOLDS):
+            odds[fold == held] = fit(table[fold != held], truth[fold != held]).decision_function(
+                table[fold == held]
+            )
+        return fit(table, truth), np.split(odds, np.cumsum(sizes)[:-1])
 
 
-def main(folder: Path, check: bool) -> None:
-    files = (folder / "task_a.json", folder / "task_b.json", Path(__file__).with_name("prose.json"))
-    task_a, task_b, prose = ([lesson_of(record) for record in read_records(file)] for file in files)
-    space = fit_space([*task_a[::2], *task_b[::2], *prose])
-    fitted: dict[str, Any] = {"space": {name: _rounded(values) for name, values in space.items()}}
-    for kind, own, others in (("open", task_a[::2], [*task_b, *prose]), ("given", task_b[::2], task_a)):
-        lessons = [*own, *others]
-        mentions = (
-            found_mentions(lessons, space) if kind == "open" else [given_mentions(x, space) for x in lessons]
-        )
-        if check:
-            print(f"{kind}, out of fold: {cross_validate(kind, lessons, mentions, len(own)):.3f}")
-            continue
-        if kind == "open":
-            fitted["names"] = fit_names([lessons[at] for at in _taught(lessons, kind)], space)
-        seen = sorted(weights.fingerprint(lesson.record.text) for lesson in lessons)
-        fitted[kind] = {"fitted_on": seen, "networks": fit_networks(kind, lessons, mentions)}
-    if not check:
-        target = Path(weights.__file__).with_suffix(".json")
-        target.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")
+def forest_json(model: HistGradientBoostingClassifier) -> dict[str, Any]:
+    trees = [[_node(node) for node in tree.nodes] for [tree] in model._predictors]
+    return {"base": round(model._baseline_prediction.item(), 4), "trees": trees}
+
+
+def _node(node: Any) -> list[float]:
+    if node["is_leaf"]:
+        return [-1, round(float(node["value"]), 3), 0, 0]
+    return [
+        int(node["feature_idx"]),
+        round(float(node["num_threshold"]), 4),
+        int(node["left"]),
+        int(node["right"]),
+    ]
+
+
+def _truths(pairs: Pairs, record: Record) -> list[bool]:
+    links = {
+        (key_of(s), key_of(o)) for s, relation, o in record.gold or () if relation in HIERARCHICAL and s != o
+    }
+    return [(pairs.names[a].key, pairs.names[b].key) in links for a, b in pairs.pairs]
+
+
+def _fit_pairs(stack: Stack, records: list[Record], all_pairs: list[Pairs]) -> list[Numbers]:
+    """Each record's log-odds of a link."""
+    both = list(zip(all_pairs, records, strict=True))
+    truths = [_truths(pairs, record) for pairs, record in both]
+    met = [[truth[n] for n, _, _ in pairs.meetings] for pairs, truth in zip(all_pairs, truths, strict=True)]
+    wordings = stack.clues("wording", [list(pairs.clues()) for pairs in all_pairs], met, 0.1)
+    rows = [
+        np.hstack([pairs.features(wording), given.given_features(pairs, record.terms, record.initial)])
+        if pairs.pairs
+        else np.zeros(0)
+        for (pairs, record), wording in zip(both, wordings, strict=True)
+    ]
+    guesses = stack.forest("pair", rows, truths)
+    rows = [
+        np.hstack([own, pairs.rivalry(guess)]) if pairs.pairs else own
+        for pairs, own, guess in zip(all_pairs, rows, guesses, strict=True)
+    ]
+    return stack.forest("link", rows, truths, 120)
+
+
+def _as_task_b(record: Record, rng: random.Random) -> Record:
+    """Some of a record's triples to find, given the rest."""
+    edges = [edge for edge in (*record.initial, *(record.gold or ())) if edge[1] in HIERARCHICAL]
+    rng.shuffle(edges)
+    gold, initial = edges[: max(1, round(len(edges) * rng.uniform(0.3, 0.7)))], edges
+    terms = sorted({subject for subject, relation, _ in gold if relation == INSTANCE_OF})
+    types = sorted({name for s, _, o in gold for name in (s, o)} - set(terms))
+    return Record(record.id, record.text, "B", terms, types, initial[len(gold) :], gold)
+
+
+def _is_faithful(record: Record) -> bool:
+    text = key_of(record.text)
+    return fmean(key_of(subject) in text for subject, _, _ in record.gold or ()) >= LEAST_SHARE_FOR_GIVEN
+
+
+def fit_given(task_a: list[Record], task_b: list[Record]) -> Fitted:
+    rng = random.Random(0)
+    sources = [*task_b[::2], *filter(_is_faithful, task_a)]
+    records = [*task_b[::2], *(_as_task_b(r, rng) for r in sources for _ in range(SPLITS_OF_A_RECORD))]
+    fold_of = {record.id: number % FOLDS for number, record in enumerate(sources)}
+    stack = Stack([fold_of[record.id] for record in records], {})
+    passages = {record.id: Passage(record.text) for record in sources}
+    all_pairs = [given.given_pairs(passages[r.id], [*r.terms, *r.types], r.initial) for r in records]
+    links = _fit_pairs(stack, records, all_pairs)
+    scores = []
+    for record, pairs, odds in zip(task_b[::2], all_pairs, links, strict=False):
+        ends = [(pairs.names[a].label, pairs.names[b].label) for a, b in covering_links(pairs.square(odds))]
+        edges = [(a, INSTANCE_OF if a in record.terms else IS_A, b) for a, b in ends]
+        scores.append(graph_similarity(record.gold or (), edges)["graph_similarity"])
+    print(f"Task B, out of fold on the development half: {fmean(scores):.3f}")
+    return {"models": stack.models}, sources
+
+
+def main(kind: str, folder: Path) -> None:
+    tasks = (read_records(folder / f"task_{task}.json") for task in "ab")
+    if kind == "check":
+        check_open(*tasks)
+        return
+    fitted, records = {"open": fit_open, "given": fit_given}[kind](*tasks)
+    seen = sorted(weights.fingerprint(record.text) for record in records)
+    target = Path(weights.__file__).with_name(f"{kind}_weights.json")
+    target.write_text(json.dumps({"fitted_on": seen, **fitted}, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--check" in sys.argv[2:])
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -9,7 +9,7 @@ def blank_vectors(monkeypatch):
     from taxograft.nodes.extraction.reading import linker
     from taxograft.nodes.extraction.reading.weights import weights
 
-    mean = np.array(weights()["space"]["mean"], dtype=np.float32)
+    mean = np.array(weights("open")["space"]["mean"], dtype=np.float32)
     monkeypatch.setattr(linker, "word_vectors", lambda passage: np.tile(mean, (len(passage.tokens), 1)))
 
 

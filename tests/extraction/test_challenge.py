@@ -68,7 +68,7 @@ def test_task_b_adds_proximity_typing_and_filters_by_the_vocabulary():
     assert [t.reason.partition(":")[0] for t in result.dropped] == ["outside the vocabulary", "known"]
 
 
-def test_the_default_does_task_b_without_the_model(blank_vectors):
+def test_the_default_does_task_b_without_the_model():
     model = answering("none")
     result = taxograft.extract([TASK_B], model=model)
     assert edges(result) == {("rex", "instance-of", "dog"), ("dog", "is-a", "mammal")} and not model.prompts
@@ -101,7 +101,7 @@ def test_a_submission_is_scored_and_a_missing_record_counts_as_empty():
     assert (score.f1["taxonomy"]["f1"], score.f1["taxonomy"]["gold"]) == (0, 2)
 
 
-def test_records_that_the_linker_was_fitted_on_are_never_scored(shared_data, blank_vectors):
+def test_records_that_the_linker_was_fitted_on_are_never_scored(shared_data):
     report = triples(shared_data / "llms4ol2026/task_b.json", semantic_embedder=WordEmbedder())
     assert (report.records, report.left_out) == (51, 51)
-    assert not report.scores[0].failures
+    assert report.scores[0].similarity["exact"]["graph_similarity"] > 0.85

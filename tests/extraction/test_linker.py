@@ -1,4 +1,4 @@
-"""What the fitted linker finds."""
+"""What the linker finds where no names are supplied."""
 
 from itertools import combinations, pairwise
 
@@ -10,14 +10,12 @@ from hypothesis import strategies as st
 from taxograft.nodes.extraction.reading import findings
 from taxograft.nodes.extraction.reading.encoder import word_vectors
 from taxograft.nodes.extraction.reading.lattice import Lattice
-from taxograft.nodes.extraction.reading.linker import link_given
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.triples import HIERARCHICAL
 
 _WORDS = "a the A is are subclass of such as , . : ( ) [ ] and not cats dog Rex pet - \n\n # é 猫 2 ``` it"
 texts = st.lists(st.sampled_from(_WORDS.split(" ")), max_size=40).map(" ".join) | st.text(max_size=60)
-with_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def found(text, **options):
@@ -39,23 +37,13 @@ def test_the_lattice_agrees_with_counting_every_cut():
     assert chances == pytest.approx([sum(cuts[c] for c in cuts if at in c) / total for at in range(6)])
 
 
-@with_fixtures
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(texts)
 def test_any_record_gives_only_quotes_that_it_has_with_both_names(blank_vectors, text):
     for triple in found(text, about_classes=True):
         assert triple.quote and triple.quote in text
         assert key_of(triple.subject) in key_of(triple.quote)
         assert key_of(triple.object) in key_of(triple.quote)
-
-
-@with_fixtures
-@given(
-    st.just("The red oak is an oak. Oaks and pines are trees.") | texts,
-    st.lists(st.sampled_from(["oak", "tree", "red oak", "pine", "absent", "", "("]), min_size=2, unique=True),
-)
-def test_every_given_name_is_linked(blank_vectors, text, names):
-    links = link_given(Passage(text), [], names, [("dog", "is-a", "pet")])
-    assert {end for link in links for end in (link.narrower, link.broader)} == set(names)
 
 
 @pytest.mark.real

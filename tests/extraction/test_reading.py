@@ -1,14 +1,19 @@
-"""What the patterns find, with no language model."""
+"""What the patterns and the linker of supplied names find, with no language model."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from taxograft.nodes.extraction.reading import findings
+from taxograft.nodes.extraction.reading.classifiers import Forest
+from taxograft.nodes.extraction.reading.given import link_given
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS, Triple
+from training.fit_linker import forest_json
 
 
 def found(text, relations=DEFAULT_RELATIONS):
@@ -58,6 +63,14 @@ def test_any_text_gives_only_quotes_that_it_has_with_both_names(text):
         assert key_of(triple.object) in key_of(triple.quote)
 
 
+@given(
+    st.lists(st.sampled_from(["oak", "tree", "red oak", "pine", "absent", "", "("]), min_size=2, unique=True)
+)
+def test_every_given_name_is_linked(names):
+    links = link_given(Passage("The red oak is an oak. Oaks and pines are trees."), [], names, [])
+    assert {end for link in links for end in (link.narrower, link.broader)} == set(names)
+
+
 @given(st.lists(st.tuples(*[st.sampled_from(["cat", "Cats", "pet", "pets", "animal", "being"])] * 2)))
 def test_merged_links_have_one_spelling_and_no_cycle(links):
     from graphlib import TopologicalSorter
@@ -70,3 +83,9 @@ def test_merged_links_have_one_spelling_and_no_cycle(links):
     above = {name: [triple.object for triple in kept if triple.subject == name] for name in names}
     assert set(TopologicalSorter(above).static_order()) == names
     assert bool(kept) == any(key_of(a) != key_of(b) for a, b in links)
+
+
+def test_trees_read_from_json_agree_with_scikit_learn():
+    rows = np.random.default_rng(0).integers(0, 9, (300, 4)).astype(float)
+    model = HistGradientBoostingClassifier(max_iter=10).fit(rows, rows[:, 0] > rows[:, 1])
+    assert Forest(forest_json(model))(rows) == pytest.approx(model.decision_function(rows), abs=0.01)

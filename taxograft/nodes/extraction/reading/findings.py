@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from taxograft.formats.challenge import Record
+from taxograft.nodes.extraction.reading.choosing import Link
+from taxograft.nodes.extraction.reading.given import link_given
 from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.patterns import Match
 from taxograft.nodes.extraction.reading.phrases import name_of
 from taxograft.nodes.extraction.reading.wordings import cue
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.triples import INSTANCE_OF, IS_A, Triple
-
-if TYPE_CHECKING:
-    from taxograft.nodes.extraction.reading.linker import Link
 
 RECORD_THRESHOLD = 0.2
 """The best for the challenge's measure, where a missing link costs as much as a wrong one."""
@@ -55,8 +53,6 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
 
 
 def among_given(passage: Passage, record: Record) -> list[Triple]:
-    from taxograft.nodes.extraction.reading.linker import link_given
-
     triples = []
     for link in link_given(passage, record.terms, record.types, record.initial):
         triple = _of_link(passage, link)
@@ -96,13 +92,13 @@ def _adds_to(linked: list[Triple], stated: Triple) -> bool:
     return not stated.is_hierarchical or (stated.score >= _SURE_PATTERN and is_new)
 
 
-def _is_denied(passage: Passage, link: "Link") -> bool:
+def _is_denied(passage: Passage, link: Link) -> bool:
     """As in "is not classified as a fish", which the linker has seen too seldom to know."""
     first, last = sorted(link.evidence or [(0, 0), (0, 0)])
     return bool(_DENIAL.search(" ".join(token.lower for token in passage.tokens[first[1] : last[0]])))
 
 
-def _of_link(passage: Passage, link: "Link") -> Triple:
+def _of_link(passage: Passage, link: Link) -> Triple:
     sentences = sorted(passage.sentence_of[start] for start, _ in link.evidence or ())
     return Triple(
         link.narrower,

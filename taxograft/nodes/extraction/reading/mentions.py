@@ -17,7 +17,6 @@ from taxograft.taxonomy.triples import IS_A
 _MOST_OF_A_NAME = 12
 # Memory grows with the square of this.
 _MOST_IN_ALL = 600
-_NOWHERE = (0, 0)
 _LIST_WORDS = word_set(", and or the a an")
 _CUES = ("instance", "subclass", "type", "category")
 
@@ -28,12 +27,12 @@ class Mentions:
     def __init__(self, passage: Passage, names: Sequence[Name], vectors: Numbers) -> None:
         self.passage, self.names = passage, names
         most = min(_MOST_OF_A_NAME, max(1, _MOST_IN_ALL // len(names)))
-        each = [name.mentions[:most] or [_NOWHERE] for name in names]
+        each = [name.mentions[:most] for name in names]
         self.spans = [span for own in each for span in own]
         self.owners = np.repeat(np.arange(len(names)), list(map(len, each)))
         self._starts, self._ends = np.array(self.spans).T
-        self._sentences = np.array([*passage.sentence_of, 0])[self._starts]
-        self._chances = np.array([name.places.get(span, 0.0) for name, span in self._both()])
+        self._sentences = np.array(passage.sentence_of)[self._starts]
+        self._chances = np.array([name.places[span] for name, span in self._both()])
         words = np.arange(len(passage.tokens))
         self._covers = ((words >= self._starts[:, None]) & (words < self._ends[:, None])).astype(np.float32)
         self._touch = self._covers @ self._covers.T > 0
@@ -52,7 +51,7 @@ class Mentions:
         self.single = self._single().astype(np.float32)
         self.pairs, self.kinship = (array.astype(np.float32) for array in self._pairs())
 
-    def evidence(self, narrower: int, broader: int, scores: Numbers) -> tuple[Span, Span] | None:
+    def evidence(self, narrower: int, broader: int, scores: Numbers) -> tuple[Span, Span]:
         """The best of the pairs of mentions in one sentence or in neighbouring ones, or else the closest."""
 
         def rank(pair: tuple[int, int]) -> tuple[bool, int, float]:
@@ -60,7 +59,7 @@ class Mentions:
             return self._touch[pair], max(apart, 1), -scores[pair]
 
         a, b = min(product(*(np.flatnonzero(self.owners == end) for end in (narrower, broader))), key=rank)
-        return None if _NOWHERE in (self.spans[a], self.spans[b]) else (self.spans[a], self.spans[b])
+        return self.spans[a], self.spans[b]
 
     def _both(self) -> list[tuple[Name, Span]]:
         return [(self.names[owner], span) for owner, span in zip(self.owners, self.spans, strict=True)]
@@ -77,10 +76,9 @@ class Mentions:
                 sum(n.chance for n in self.names if n is not name and n.key.endswith(name.key)) ** 0.5,
                 any(map(str.isdigit, name.label)),
                 name.label.isupper(),
-                (start, end) == _NOWHERE,
                 *(any(t.lower.startswith(cue) for t in tokens[max(0, start - 4) : start]) for cue in _CUES),
             ]
-            for name, (start, end) in self._both()
+            for name, (start, _) in self._both()
         ]
         placed = [
             chances,

@@ -1,22 +1,19 @@
-"""Find a passage's names: its own likeliest ones, or those that are supplied."""
+"""Score a passage's spans, and gather the likely ones into names."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from taxograft.nodes.extraction.reading.lattice import Lattice, Numbers
-from taxograft.nodes.extraction.reading.passage import Passage, Span
+from taxograft.nodes.extraction.reading.passage import Span
 from taxograft.nodes.extraction.reading.phrases import name_of
-from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.nodes.extraction.reading.spans import ROLES, Spans
 
 _MOST_NAMES = 60
 _LEAST_CHANCE = 0.04
-_LEAST_LIKENESS = 85
 
 
 @dataclass(frozen=True)
@@ -58,34 +55,3 @@ def likely_names(found: Spans, chances: Numbers) -> list[Name]:
         return min(spellings, key=lambda text: (text.istitle(), sum(map(str.isupper, text)), len(text)))
 
     return [Name(n.key, label(n), n.places) for n in ranked[:_MOST_NAMES] if n.chance > _LEAST_CHANCE]
-
-
-def supplied_names(passage: Passage, labels: Sequence[str]) -> list[Name]:
-    """Where two overlap, the longer is the one that the text means."""
-    spans = {label: passage.find(key_of(label)) or _nearly(passage, key_of(label)) for label in labels}
-    whole = longest_of([span for own in spans.values() for span in own])
-    return [
-        Name(key_of(label), label, {span: float(span in whole) for span in spans[label]}) for label in labels
-    ]
-
-
-def longest_of(spans: Sequence[Span]) -> set[Span]:
-    kept: set[Span] = set()
-    taken: set[int] = set()
-    for span in sorted(spans, key=lambda span: (span[0] - span[1], span)):
-        if taken.isdisjoint(range(*span)):
-            kept.add(span)
-            taken.update(range(*span))
-    return kept
-
-
-def _nearly(passage: Passage, key: str) -> list[Span]:
-    """The tokens that come closest to spelling a name that the text words a little differently."""
-    keys = [token.key for token in passage.tokens]
-    found = fuzz.partial_ratio_alignment(key, "".join(keys), score_cutoff=_LEAST_LIKENESS)
-    if found is None or len(key) < 6:
-        return []
-    ends = np.cumsum(list(map(len, keys)))
-    first, last = np.searchsorted(ends, [found.dest_start + 1, found.dest_end - 2], side="right")
-    last = min(last, len(keys) - 1)
-    return [(int(first), int(last) + 1)] if first <= last else []

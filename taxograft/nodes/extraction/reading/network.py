@@ -15,15 +15,6 @@ _CONTEXT_SCALE = 0.05
 
 
 @dataclass(frozen=True)
-class Supplied:
-    """What a record gives besides its text. Each array has a row and a column for each name."""
-
-    allowed: Numbers
-    known: Numbers
-    features: Numbers
-
-
-@dataclass(frozen=True)
 class Guess:
     chances: Tensor
     """At [narrower, broader], for names. What a row lacks of 1 is the chance of no parent."""
@@ -47,7 +38,7 @@ class Scaled(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, single: int, pairs: int, context: int, supplied: int) -> None:
+    def __init__(self, single: int, pairs: int, context: int) -> None:
         """Each argument is the width of that input."""
         super().__init__()
         self.scale_single, self.scale_pairs = Scaled(single), Scaled(pairs)
@@ -56,21 +47,17 @@ class Network(nn.Module):
         nn.init.zeros_(self.context.weight)
         self.dropout = nn.Dropout(0.3)
         self.pairs = nn.Linear(pairs, _HIDDEN)
-        self.supplied = nn.Linear(supplied, _HIDDEN) if supplied else None
         self.votes = nn.Linear(_VOTES, _HIDDEN)
         self.output = nn.Linear(_HIDDEN, 2)
 
-    def forward(self, mentions: Mentions, supplied: Supplied | None = None) -> list[Guess]:
+    def forward(self, mentions: Mentions) -> list[Guess]:
         """A first guess, and a better one that knows where the first put each name's siblings."""
         owners = torch.from_numpy(mentions.owners)
         own = self.single(self.scale_single(mentions.single)) / 2
         own = own + _CONTEXT_SCALE * self.context(self.dropout(torch.from_numpy(mentions.context)))
         as_narrower, as_broader, eagerness = own.split(_HIDDEN, dim=1)
         hidden = self.pairs(self.scale_pairs(mentions.pairs)) * 0.7 + as_narrower[:, None] + as_broader
-        allowed, known = 1 - torch.eye(len(mentions.names)), torch.zeros(1)
-        if supplied and self.supplied:
-            allowed, known = torch.from_numpy(supplied.allowed), torch.from_numpy(supplied.known)
-            hidden = hidden + 3 * self.supplied(torch.from_numpy(supplied.features))[owners][:, owners]
+        allowed = 1 - torch.eye(len(mentions.names))
         members = nn.functional.one_hot(owners).float()
 
         def guess(hidden: Tensor) -> Guess:
@@ -83,7 +70,7 @@ class Network(nn.Module):
             return Guess(chances, typing / weights.detach(), scores)
 
         first = guess(hidden)
-        votes = _votes(first.chances.detach() + known, owners, torch.from_numpy(mentions.kinship))
+        votes = _votes(first.chances.detach(), owners, torch.from_numpy(mentions.kinship))
         return [first, guess(hidden + 3 * self.votes(votes))]
 
 

@@ -1,4 +1,4 @@
-"""The linker's fitted weights, which `training/fit_linker.py` writes."""
+"""The linkers' fitted weights, which `training/fit_linker.py` writes."""
 
 import hashlib
 import json
@@ -8,8 +8,9 @@ from typing import Any
 
 
 @cache
-def weights() -> Any:
-    return json.loads(files(__package__).joinpath("weights.json").read_bytes())
+def weights(kind: str) -> Any:
+    """Those of the "open" linker or of the "given" one."""
+    return json.loads(files(__package__).joinpath(f"{kind}_weights.json").read_bytes())
 
 
 def fingerprint(text: str) -> str:
@@ -18,4 +19,4 @@ def fingerprint(text: str) -> str:
 
 def was_fitted_on(text: str, *, given: bool) -> bool:
     """Whether the weights have seen this text, so that it must not be scored."""
-    return fingerprint(text) in weights()["given" if given else "open"]["fitted_on"]
+    return fingerprint(text) in weights("given" if given else "open")["fitted_on"]

@@ -29,6 +29,7 @@ from taxograft.validators.ranking.setting import settings_of
 from taxograft.validators.ranking.signals import Signals, model_signals, plain_signals, with_leaf_terms
 
 FOLDS = 7
+CUTS = (0.5, 0.7, 0.75, 0.8, 0.85)
 # Less likely items seldom get past the screen, so the model is not asked about them.
 LOWEST_ASKED = -4.6
 PARTS = {
@@ -67,25 +68,33 @@ def held_out_scores(rows: Sequence[Row], strength: float) -> np.ndarray:
 
 def report(name: str, rows: Sequence[Row], strength: float) -> None:
     scores, good = held_out_scores(rows, strength), np.array([row.good for row in rows])
-    cuts = "  ".join(
-        f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in (0.6, 0.7, 0.8, 0.85)
-    )
+    cuts = "  ".join(f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in CUTS)
     print(f"{name:36} AUC {roc_auc_score(good, scores):.3f}  good from {cuts}")
 
 
-def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
-    """A concept's synonyms repeat it; the concepts themselves, and the good additions, repeat nothing."""
+Offer = tuple[Candidate, str, str]
+"""A name under a parent, the concept that it repeats if any, and a concept to leave unseen."""
+
+
+def own_names(cases: Cases) -> list[Offer]:
+    """A concept's synonyms repeat it; the concepts themselves repeat nothing."""
     visible = cases.mask.visible
     concepts = [cases.with_synonyms[concept.id] for concept in visible if visible.parents(concept.id)]
-    # Each is a name offered under a parent, the concept that it repeats, and a concept to leave unseen.
     offers = [(Candidate(visible.parents(c.id)[0], name), c.id, "") for c in concepts for name in c.synonyms]
     # Models offer a parent's own synonym mostly where there are no children to go by.
     emptier = [c for n, c in enumerate(concepts) if n % 4 == 0 or not visible.children(c.id)]
     offers += [(Candidate(c.id, name), c.id, "") for c in emptier for name in c.synonyms[:1]]
     deep = [c for c in concepts if len(visible.path(c.id)) > 2]
     offers += [(Candidate(visible.path(c.id)[-3], name), c.id, "") for c in deep for name in c.synonyms[:1]]
-    offers += [(Candidate(visible.parents(c.id)[0], c.label), "", c.id) for c in concepts]
-    offers += [(candidate, "", "") for candidate, good in cases.listed if good]
+    return offers + [(Candidate(visible.parents(c.id)[0], c.label), "", c.id) for c in concepts]
+
+
+def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
+    """Hidden leaves and good additions repeat nothing, though a leaf's first child is often very like it."""
+    visible, full = cases.mask.visible, cases.mask.full
+    new = [Candidate(full.parents(id)[0], full.label(id)) for id in cases.mask.hidden]
+    new += [candidate for candidate, good in cases.listed if good]
+    offers = [(candidate, "", "") for candidate in new] + (own_names(cases) if cases.planted else [])
     candidates, twins, unseen = zip(*offers, strict=True)
     pairs = [
         (pair, near.id == twin)
@@ -139,9 +148,7 @@ def main() -> None:
         for cases in all_cases()
         for visible in [cases.mask.visible]
     ]
-    rows = {
-        "same": [row for cases, index in taxonomies if cases.planted for row in sameness_rows(cases, index)]
-    }
+    rows = {"same": [row for taxonomy in taxonomies for row in sameness_rows(*taxonomy)]}
     strengths = {"same": 1.0, "screen": 0.05, "listed": 0.05, "given": 0.05, "unaided": 0.05}
     same = fit(rows["same"], strengths["same"])
     for taxonomy in taxonomies:

@@ -14,7 +14,7 @@ from taxograft.validators.protocol import Candidate, Validator
 
 _FEWEST_LEAVES = 5
 _FAULTS_STOPPED = 0.9
-_MOST_RAISED = 0.1
+_MOST_RAISED = 0.05
 
 
 @dataclass(frozen=True)

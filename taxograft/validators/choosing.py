@@ -21,7 +21,7 @@ from taxograft.validators.ranking.ranker import Ranker
 from taxograft.validators.semantic import Semantic
 
 PAPER_CLASSIFIER_THRESHOLD = 0.90
-RANKER_THRESHOLD = 0.70
+RANKER_THRESHOLD = 0.75
 _CALIBRATION_LEAVES = 60
 _LEAVES_FOR_MODEL = 10
 # A run on a small part of a large taxonomy embeds only this many concepts beyond it.

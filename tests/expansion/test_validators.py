@@ -78,6 +78,15 @@ def test_the_ranker_names_the_concept_that_a_synonym_repeats():
 
 
 @pytest.mark.real
+def test_a_leafs_first_child_is_not_taken_for_its_synonym():
+    shop = from_inline({"Shop": {"Aquariums": ["Aquarium Filters"], "Bikes": ["Bike Lights"]}})
+    toolkit = Toolkit(proposing({}))
+    assert not assess(shop, "Aquarium Filters", ["Canister Filters"], toolkit)["Canister Filters"].objection
+    twin = assess(shop, "Bike Lights", ["Bicycle Lights"], toolkit)["Bicycle Lights"]
+    assert twin.objection == "synonym: of Bike Lights"
+
+
+@pytest.mark.real
 def test_the_smallest_model_expands_end_to_end():
     result = taxograft.expand(GROCERY, model=SMALLEST_MODEL, only=["Fruit", "Berries"], depth=1)
     assert not result.failures

@@ -28,6 +28,8 @@ _SIBLINGS_LOST = 0.04
 _SAMENESS_SAMPLE = 150
 _SAMENESS_RANGE = (0.2, 0.8)
 _USUAL_SAMENESS = 0.4
+# The user's leaves have siblings, so they cannot show how like its parent a first child may be.
+_LEAF_SAMENESS = 0.5
 
 
 class Ranker:
@@ -46,7 +48,8 @@ class Ranker:
             head = self._prior.unaided if setting.candidate.logprob is None else self._prior.screen
             nearest = taxonomy.labels(near.id for near in setting.neighbours[:_NEAREST_SHOWN])
             assessment = Assessment(head.probability(with_leaf_terms(known, setting)), nearest=nearest)
-            if likelihood >= self.sameness_limit:
+            of_leaf = twin.id == setting.candidate.parent and not setting.family.children
+            if likelihood >= (_LEAF_SAMENESS if of_leaf else self.sameness_limit):
                 assessment.objection, assessment.duplicate_of = (
                     f"synonym: of {taxonomy.label(twin.id)}",
                     twin.id,

@@ -100,7 +100,8 @@ def _signals(pair: Pair, own: str, others: str, rest_cosine: float) -> Signals:
     signals = {
         "cosine": pair.cosine,
         "very_close": max(0.0, pair.cosine - 0.75),
-        "lead": max(0.0, pair.lead),
+        # With no siblings about, any good child is nearest to its parent by far.
+        "lead": 0.0 if pair.relation == "leaf" else max(0.0, pair.lead),
         "lag": max(0.0, -pair.lead),
         "parent": pair.relation == "parent",
         "leaf": pair.relation == "leaf",

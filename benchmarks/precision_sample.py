@@ -18,11 +18,11 @@ from typing import Any
 import taxograft
 from taxograft.formats import read_rows, write_rows
 
-CONCEPTS = {"default": 80, "paper": 8}
-# The paper's classifier would have to be trained on each taxonomy first, which takes minutes.
-SETTINGS: dict[str, dict[str, Any]] = {"default": {}, "paper": {"validator": "none", "depth": 1}}
+CONCEPTS = {"default": 80, "paper": 12}
+# The paper's recursion is slow, and only adds to its errors.
+SETTINGS: dict[str, dict[str, Any]] = {"default": {}, "paper": {"depth": 1}}
 DRAWN = {"default": 200, "paper": 80}
-SEED = 7
+SEED = 8
 
 
 def additions(file: str, preset: str, expanded: Counter[str]) -> list[dict[str, Any]]:

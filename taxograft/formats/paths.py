@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from taxograft.formats.builder import TOO_DEEP, Builder, path_id
 from taxograft.formats.faults import BadFileError
@@ -56,12 +57,32 @@ class Separator:
         return label
 
 
+def _spelt_alike(paths: Sequence[tuple[str, ...]]) -> Sequence[tuple[str, ...]]:
+    """A parent that is retyped in other capitals is the same parent, unless it has a line of its own."""
+    parents = dict.fromkeys(labels[:-1] for labels in paths if len(labels) > 1)
+    listed = set(paths)
+    if listed.issuperset(parents):
+        return paths
+    spellings = {(labels[:-1], labels[-1].casefold()): labels for labels in reversed(paths) if labels}
+
+    @cache
+    def spelt(labels: tuple[str, ...]) -> tuple[str, ...]:
+        if not labels:
+            return labels
+        own = (*spelt(labels[:-1]), labels[-1])
+        return own if labels in listed else spellings.setdefault((own[:-1], own[-1].casefold()), own)
+
+    return [spelt(labels[:-1]) + labels[-1:] for labels in paths]
+
+
 def place_all(found: Builder, paths: Sequence[tuple[str, ...]], ids: Sequence[str] = ()) -> list[str]:
     """Add the concept at the end of each path, and those that the paths imply. Returns each path's id.
 
     `ids` are the paths' own, where they have any. An empty path gets an empty id.
     """
-    ids = ids or [""] * len(paths)
+    if any(len(labels) > MAX_DEPTH for labels in paths):
+        raise BadFileError(TOO_DEEP)
+    ids, paths = ids or [""] * len(paths), _spelt_alike(paths)
     # Known ahead, since children may come before their parent.
     known = {labels: id for labels, id in zip(reversed(paths), reversed(ids), strict=True) if id}
     added: set[tuple[str, ...]] = set()
@@ -80,8 +101,6 @@ def place_all(found: Builder, paths: Sequence[tuple[str, ...]], ids: Sequence[st
 
     placed, seen = [], set()
     for labels, id in zip(paths, ids, strict=True):
-        if len(labels) > MAX_DEPTH:
-            raise BadFileError(TOO_DEEP)
         placed.append(place(labels, id) if labels else "")
         if labels in seen and labels and not id:
             found.report_repeat(placed[-1], labels[-1])

@@ -6,6 +6,7 @@ import random
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -31,6 +32,7 @@ _STEPS = 250
 _MOST_EPOCHS = 14
 _FALSE_PER_TRUE = 2
 _LEARNING_RATE = 5e-5
+_LEAST_FIT = 0.65
 _LONGEST_INPUT = 96
 
 Edge = tuple[list[str], str]
@@ -69,16 +71,26 @@ class Classifier:
             torch.manual_seed(seed)
             classifier = cls(CLASSIFIER_BASE, num_labels=2)
             classifier._train(batches, report)
-            classifier._save(folder, card | {"steps": len(batches)})
+            if classifier._is_stuck(batches):
+                classifier._train(batches, report)
+            classifier._save(folder, card)
         return classifier
 
     def assess(self, taxonomy: Taxonomy, candidates: Sequence[Candidate]) -> list[Assessment]:
         edges = [(taxonomy.path_labels(c.parent), c.label) for c in candidates]
+        return [Assessment(score) for score in self._scores(edges)]
+
+    def _is_stuck(self, batches: list[list[Example]]) -> bool:
+        """Now and then a training ends before it has left the plateau on which every edge gets a half."""
+        true = [edge for batch in batches[-10:] for edge, is_true in batch if is_true]
+        return fmean(self._scores(true)) < _LEAST_FIT
+
+    def _scores(self, edges: Sequence[Edge]) -> list[float]:
         scores: list[float] = []
         with torch.inference_mode():
             for start in range(0, len(edges), _BATCH):
                 scores += self._logits(edges[start : start + _BATCH]).softmax(-1)[:, 1].tolist()
-        return [Assessment(score) for score in scores]
+        return scores
 
     def _logits(self, edges: Sequence[Edge]) -> torch.Tensor:
         texts = [

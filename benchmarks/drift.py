@@ -19,7 +19,7 @@ def passed(file: str, concepts: list[str], **rule: Any) -> list[Proposal]:
 
 def main(file: str, count: str) -> None:
     taxonomy = taxograft.load(file)
-    concepts = random.Random(0).sample([c.id for c in taxonomy if taxonomy.children(c.id)], int(count))
+    concepts = random.Random(0).sample([c.id for c in taxonomy if taxonomy.parents(c.id)], int(count))
     unruled = passed(file, concepts, min_accepted=1, max_drop=1)
     kept = {proposal.id for proposal in passed(file, concepts)}
     for proposal in unruled:

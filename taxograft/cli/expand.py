@@ -137,3 +137,6 @@ def _show(result: "Result") -> None:
     print(f"Passed: {len(result.passed):,}")
     print(f"Dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
     print(f"Branches stopped: {tally(stop['reason'] for stop in result.stops)}")
+    low = [p.score for p in result.proposals if p.reason.startswith("low score")]
+    if low and not result.passed:
+        print(f"The best score was {max(low):.2f}. Lower --threshold to pass more; the replies are reused.")

@@ -82,3 +82,10 @@ def test_rejections_carry_into_the_round_on_the_reviewed_file(run):
     assert "+ Beagles" in out
     assert "+ Pugs" not in out
     assert "1 decided before" in out
+
+
+@pytest.mark.real
+def test_a_run_that_passes_nothing_says_what_to_do(run):
+    code, out, _ = run("expand pets.csv --model scripted:pets --validator semantic-v1 --threshold 1")
+    assert code == 0
+    assert re.search(r"The best score was 0\.\d\d\. Lower --threshold", out)

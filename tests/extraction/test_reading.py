@@ -13,7 +13,7 @@ from taxograft.nodes.extraction.reading.passage import Passage
 from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS, Triple
-from training.fit_linker import forest_json
+from training.given_linker import forest_json
 
 
 def found(text, relations=DEFAULT_RELATIONS):

@@ -40,7 +40,8 @@ def word_vectors(passage: Passage) -> Vectors:
             covers = (first < ends[:, None]) & (last > starts[:, None])
             sums += covers.astype(np.float32) @ states
             counts += covers.sum(axis=1, keepdims=True)
-    return sums / np.maximum(counts, 1)
+    sums /= np.maximum(counts, 1)
+    return sums
 
 
 @cache

@@ -58,11 +58,14 @@ class Mentions:
             apart = abs(self._sentences[pair[0]] - self._sentences[pair[1]])
             return self._touch[pair], max(apart, 1), -scores[pair]
 
-        a, b = min(product(*(np.flatnonzero(self.owners == end) for end in (narrower, broader))), key=rank)
+        below, above = (np.flatnonzero(self.owners == end).tolist() for end in (narrower, broader))
+        a, b = min(product(below, above), key=rank)
         return self.spans[a], self.spans[b]
 
     def _both(self) -> list[tuple[Name, Span]]:
-        return [(self.names[owner], span) for owner, span in zip(self.owners, self.spans, strict=True)]
+        return [
+            (self.names[owner], span) for owner, span in zip(self.owners.tolist(), self.spans, strict=True)
+        ]
 
     def _single(self) -> Numbers:
         chances, sentences, tokens = self._chances, self._sentences, self.passage.tokens
@@ -107,7 +110,7 @@ class Mentions:
 
         ahead = starts >= ends[:, None]
         apart = abs(self._sentences - self._sentences[:, None])
-        crossed = between(np.bincount(starts, self._chances, len(tokens)))
+        crossed = between(np.bincount(starts, self._chances, len(tokens)).astype(float))
         in_names = self._chances @ self._covers > 0.27
         telling = ~in_names & np.array([token.lower not in _LIST_WORDS for token in tokens], dtype=bool)
         listed = (between(telling) == 0) & (apart == 0) & ~self._touch

@@ -7,9 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from taxograft.models.pretrained import best_device, load_pretrained
+from taxograft.models.pretrained import best_device, has_fast_bfloat16, load_pretrained
 from taxograft.models.protocol import Embedder, Vectors
 from taxograft.settings import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
+
+# Half precision indexes up to three times as fast, but makes a vector depend a little on its batch.
+# A wave's few names stay exact, so that a resumed run scores them as an unbroken one does.
+_BULK = 1000
 
 
 class SentenceEmbedder:
@@ -18,7 +22,11 @@ class SentenceEmbedder:
         self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        with self._lock:
+        import torch
+
+        device = best_device()
+        halved = len(texts) >= _BULK and has_fast_bfloat16(device)
+        with self._lock, torch.autocast(device, torch.bfloat16, enabled=halved):
             vectors = self._model.encode(
                 list(texts), batch_size=128, normalize_embeddings=True, show_progress_bar=False
             )

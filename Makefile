@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test install lint
 
 demo: install
-	$(BIN)/taxograft expand examples/grocery.txt
+	$(BIN)/taxograft expand taxograft/example/grocery.txt
 
 test: install
 	$(BIN)/pytest -q -rs

@@ -6,14 +6,14 @@ The argument is the agent's own model, which must be able to call tools. The too
 """
 
 import sys
-from pathlib import Path
 
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
 
+from taxograft.example import GROCERY
 from taxograft.tools import Host, make_expand_taxonomy, make_validate_children
 
-HOST = Host(folders=[Path(__file__).parent], max_new=10)
+HOST = Host(folders=[GROCERY.parent], max_new=10)
 QUESTION = "In grocery.txt, what is missing under Berries? And would Gouda belong under Cheese?"
 
 

@@ -4,16 +4,15 @@ python examples/compare_models.py [FILE [MODEL MODEL]]
 """
 
 import sys
-from pathlib import Path
 
 from taxograft.evals.masked import masked
+from taxograft.example import GROCERY
 
-GROCERY = str(Path(__file__).with_name("grocery.txt"))
 SMALL = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"
 LARGER = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
-def main(taxonomy: str = GROCERY, first: str = SMALL, second: str = LARGER) -> None:
+def main(taxonomy: str = str(GROCERY), first: str = SMALL, second: str = LARGER) -> None:
     for model in (first, second):
         report = masked(taxonomy, model=model, seeds=[0, 1], hidden_parents=True)
         found = [label for seed in report.seeds for label in seed.found]

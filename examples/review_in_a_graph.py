@@ -4,7 +4,6 @@ python examples/review_in_a_graph.py [MODEL]
 """
 
 import sys
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypedDict
 
@@ -13,6 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
+from taxograft.example import GROCERY
 from taxograft.graph import expansion_node
 
 
@@ -39,7 +39,7 @@ def main(model: str | None = None) -> None:
     # A real host keeps its workspace, so that nothing rejected is proposed again.
     with TemporaryDirectory() as workspace:
         settings = {"model": model, "only": ["Berries"], "depth": 1, "review": True, "workspace": workspace}
-        taxonomy = str(Path(__file__).with_name("grocery.txt"))
+        taxonomy = str(GROCERY)
         state = graph.invoke({"taxonomy": taxonomy, "settings": settings}, thread)
         for pause in state.get("__interrupt__", ()):
             state = graph.invoke(Command(resume=[ask(p) for p in pause.value["proposals"]]), thread)

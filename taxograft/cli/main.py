@@ -9,6 +9,7 @@ import typer
 from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
 from taxograft.cli.evals import eval_app
+from taxograft.cli.example import example
 from taxograft.cli.expand import expand
 from taxograft.cli.extract import extract
 from taxograft.cli.inspect import inspect
@@ -34,6 +35,7 @@ app.command()(inspect)
 app.command()(convert)
 app.command()(review)
 app.command()(apply)
+app.command()(example)
 app.add_typer(eval_app, name="eval")
 
 

@@ -89,3 +89,8 @@ def test_a_run_that_passes_nothing_says_what_to_do(run):
     code, out, _ = run("expand pets.csv --model scripted:pets --validator semantic-v1 --threshold 1")
     assert code == 0
     assert re.search(r"The best score was 0\.\d\d\. Lower --threshold", out)
+
+
+def test_the_example_is_a_taxonomy(run):
+    Path("grocery.txt").write_text(run("example")[1])
+    assert '"concepts": 20' in run("inspect grocery.txt --json")[1]

@@ -1,20 +1,19 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from huggingface_hub import snapshot_download
 
 import taxograft
 from taxograft.errors import ModelError
+from taxograft.example import GROCERY
 from tests.expansion.servers import free_port, missing, serving
 
 pytestmark = pytest.mark.real
 
 # The 135M model cannot keep to a list in a chat.
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
 
 
 @pytest.fixture(scope="module")

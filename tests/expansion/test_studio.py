@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from langgraph_sdk import get_sync_client
 
+from taxograft.example import GROCERY
 from tests.expansion.servers import free_port, missing, serving
 from tests.scripted import SMALLEST_MODEL
 
@@ -21,7 +22,7 @@ def studio(tmp_path_factory):
     program = shutil.which("langgraph", path=Path(sys.executable).parent) or missing("langgraph-cli")
     folder, port = tmp_path_factory.mktemp("studio"), free_port()
     shutil.copy(PROJECT / "langgraph.json", folder)
-    shutil.copy(PROJECT / "examples" / "grocery.txt", folder)
+    shutil.copy(GROCERY, folder)
     environment = {
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "true",

@@ -1,10 +1,10 @@
 import json
 from itertools import chain
-from pathlib import Path
 
 import pytest
 
 import taxograft
+from taxograft.example import GROCERY
 from taxograft.formats import from_inline
 from taxograft.nodes.toolkit import Toolkit
 from taxograft.settings import ExpandSettings
@@ -15,7 +15,6 @@ from taxograft.validators.protocol import Assessment, Candidate
 from taxograft.validators.ranking.sameness import Pair, one_holds_the_other
 from tests.scripted import SMALLEST_MODEL, ScriptedChat, WordEmbedder, proposing
 
-GROCERY = Path(__file__).parents[2] / "examples" / "grocery.txt"
 CARS = from_inline(
     {"Transport": {"Cars": ["Sports Cars", "Electric Cars", "Class A Cars"], "Boats": ["Canoes"]}}
 )

@@ -11,7 +11,8 @@ from taxograft.formats.source import Change, Request, Source
 from taxograft.formats.text_file import TextFile
 
 _WITH_ID = re.compile(r"([^\s>\\]+)( +[-–—:=] +|[:;,|] *|\t+| +)(\S.*)")
-_COMMENT = re.compile(rf"#( |#|$)|//|[-=_*]{{3,}}\s*$|{CODE_FENCE}")
+_RULE = re.compile(r"[-=_*]{3,}\s*$")
+_COMMENT = re.compile(rf"#( |#|$)|//|{_RULE.pattern}|{CODE_FENCE}")
 _HEADING = re.compile(r"\b(categories|taxonomy|hierarchy)\b|^(category|(category )?path)$|:$", re.IGNORECASE)
 
 
@@ -37,11 +38,14 @@ def _split_ids(lines: list[str]) -> tuple[list[str], list[str], str]:
     return [match[1] if match else "" for match in matches], paths, between
 
 
-def _title_length(numbers: list[int], ids: list[str], paths: list[tuple[str, ...]]) -> int:
+def _title_length(file: TextFile, numbers: list[int], ids: list[str], paths: list[tuple[str, ...]]) -> int:
     """A title has nothing below it, and lacks the others' id, is alone set apart, or reads as a heading."""
     roots = {labels[0] for labels in paths if len(labels) > 1}
     lone = next((n for n, labels in enumerate(paths) if len(labels) != 1 or labels[0] in roots), 0)
-    gaps = [n + 1 for n, (one, after) in enumerate(pairwise(numbers)) if after > one + 1]
+    if not lone:
+        return 0
+    blank = [not clean(line) or bool(_RULE.match(line)) for line in file.lines()]
+    gaps = [n + 1 for n, (one, after) in enumerate(pairwise(numbers)) if any(blank[one + 1 : after])]
     set_apart = gaps[-1] if gaps and gaps[-1] <= lone else 0
     has_ids = any(ids)
     headings = takewhile(lambda n: not ids[n] and (has_ids or _HEADING.search(paths[n][0])), range(lone))
@@ -59,7 +63,7 @@ class PathList(Source):
         self.identity = "id" if any(ids) else "path"
         plain = texts if self._separator.leading else map(unprotected, texts)
         split = [tuple(self._separator.split(text)) for text in plain]
-        start = _title_length(list(lines), ids, split)
+        start = _title_length(file, list(lines), ids, split)
         placed = place_all(found := Builder(), split[start:], ids[start:])
         self._lines = dict(zip(placed, list(lines)[start:], strict=True))
         self._ids = [id for id in dict.fromkeys(ids) if id in found]

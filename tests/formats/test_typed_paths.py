@@ -34,6 +34,10 @@ def test_a_first_root_without_children_stays(text):
     assert paths(text) == PATHS | {"Gift Cards"}
 
 
+def test_a_comment_does_not_make_a_title_of_the_root_above_it():
+    assert paths("Gift Cards\n# indoors\n" + BODY) == PATHS | {"Gift Cards"}
+
+
 def test_a_parent_retyped_in_other_capitals_is_the_same_parent():
     assert paths(BODY.replace("Kitchen > Pots", "KITCHEN > Pots")) == PATHS
     assert paths("Level 1,Level 2\nKitchen,Pans\nkitchen,Pots\nGarden,Hoses\n", "shop.csv") == PATHS

@@ -63,5 +63,5 @@ def _read(path: Path) -> Taxonomy:
         label, *synonyms = (name.strip() for name in line.split("|"))
         parent = above[-1] if above else None
         above.append(f"{parent} > {label}" if parent else label)
-        taxonomy.add(Concept(above[-1], label, tuple(synonyms)), parent)
+        taxonomy.add(Concept(above[-1], label).with_synonyms(*synonyms), parent)
     return taxonomy

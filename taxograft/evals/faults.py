@@ -37,14 +37,14 @@ def set_exam(taxonomy: Taxonomy, seed: int, kinds: Collection[str], most: int | 
     visible = mask.visible
     unsaid = _synonyms_to_hide(visible, seed)
     visible = Taxonomy(
-        (replace(concept, synonyms=()) if concept.id in unsaid else concept for concept in visible),
+        (replace(concept, names=()) if concept.id in unsaid else concept for concept in visible),
         visible.edges(),
         language=visible.language,
         deprecated=visible.deprecated,
     )
     leaves = sampled(mask.hidden, most, seed)
     trial = trial_of(Mask(taxonomy, visible, leaves), seed)
-    grown = visible.without()
+    grown = visible.copy()
     for leaf, edge in zip(leaves, trial.true, strict=True):
         grown.add(taxonomy[leaf], edge.parent)
     originals = sampled(list(unsaid), most, seed) if "synonym" in kinds else []

@@ -78,7 +78,7 @@ def lite(
         scope = concepts_in_scope(seed, settings.under, settings.only, expand_root=settings.expand_root)
         system = system.but(under=[], only=sampled(scope, sample, settings.seed))
     result = system.expand(seed)
-    expanded = seed.without()
+    expanded = seed.copy()
     for proposal in result.passed:
         expanded.add(Concept(proposal.id, proposal.label), proposal.parent_id)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_CONCEPTS, MAX_DEPTH
-from taxograft.taxonomy import Concept, Taxonomy
+from taxograft.taxonomy import Concept, Name, Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.problems import Problem
 
@@ -54,7 +54,11 @@ class Builder:
             definition = known.definition or definition
         elif len(shelf) >= MAX_CONCEPTS:
             raise BadFileError(f"there are more than {MAX_CONCEPTS:,} concepts, which is the limit.")
-        others = tuple(s for s in dict.fromkeys(map(clean, synonyms)) if s and s != label) if synonyms else ()
+        others = (
+            tuple(Name(s) for s in dict.fromkeys(map(clean, synonyms)) if s and s != label)
+            if synonyms
+            else ()
+        )
         shelf[id] = Concept(id, label, others, definition and clean(definition))
 
     def link(self, parent: str, child: str) -> None:

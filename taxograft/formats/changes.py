@@ -1,7 +1,6 @@
 """Give additions their real ids."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean, path_id
@@ -33,7 +32,7 @@ def plan(
     id_range: str | None = None,
 ) -> Change:
     """What is already there is left out, so that no addition collides with a concept."""
-    grown = source.taxonomy.without() if additions else source.taxonomy
+    grown = source.taxonomy.copy() if additions else source.taxonomy
     change = Change(grown)
     minter = minter_for(source, id_range, grown) if additions or id_range is not None else None
     real_ids: dict[str, str] = {}
@@ -70,7 +69,7 @@ def plan(
         if synonym not in ("", concept.label, *concept.synonyms, *change.synonyms.get(concept.id, ())):
             change.synonyms.setdefault(concept.id, []).append(synonym)
     if change.synonyms:
-        concepts = (replace(c, synonyms=(*c.synonyms, *change.synonyms.get(c.id, ()))) for c in grown)
+        concepts = (c.with_synonyms(*change.synonyms.get(c.id, ())) for c in grown)
         edges = ((parent, c.id) for c in grown for parent in grown.parents(c.id))
         change.taxonomy = Taxonomy(concepts, edges, language=grown.language, deprecated=grown.deprecated)
     return change

@@ -19,11 +19,14 @@ class Neighbour:
 
 class ConceptIndex:
     def __init__(self, embedder: Embedder, taxonomy: Taxonomy, ids: Iterable[str] | None = None) -> None:
-        """Index the labels and synonyms of these concepts; by default, of all."""
+        """Index the labels and exact synonyms of these concepts; by default, of all."""
         self._owners: dict[str, list[str]] = {}
         self.ids = [concept.id for concept in taxonomy] if ids is None else list(ids)
         for concept in map(taxonomy.__getitem__, self.ids):
-            for name in (concept.label, *concept.synonyms):
+            for name in (
+                concept.label,
+                *(n.text for n in concept.names if n.means_the_same and not n.language),
+            ):
                 self._owners.setdefault(_plain(name), []).append(concept.id)
         self._index = VectorIndex(embedder, list(self._owners))
         self.embedder = embedder

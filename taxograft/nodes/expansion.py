@@ -39,7 +39,7 @@ class Expansion:
         """Take on what the workspace holds, which another process may have added to."""
         self.wave = UNSETTLED
         wave = self.store.run(self.run_id).waves
-        self.taxonomy = self.seed.without()
+        self.taxonomy = self.seed.copy()
         """The seed plus this run's passed proposals."""
         self.mean_scores: dict[str, float] = {}
         self.done = 0

@@ -5,7 +5,7 @@ from typing import Any
 from taxograft.nodes.expansion import Expansion, expansion_of
 from taxograft.nodes.state import ExpandState, Task
 from taxograft.nodes.toolkit import Toolkit
-from taxograft.taxonomy import Proposal
+from taxograft.taxonomy import Evidence, Proposal
 from taxograft.taxonomy.cleaning import clean_label, flaw
 
 _STYLE_EXAMPLES = 40
@@ -38,7 +38,8 @@ def _candidates(expansion: Expansion, task: Task) -> list[dict[str, Any]]:
             label,
             1.0 if unchecked else 0.0,
             level=task["level"],
-            model=expansion.settings.model,
+            evidence=(Evidence("suggestion", expansion.settings.model),),
+            language=taxonomy.language or "",
             run_id=expansion.run_id,
         )
         if problem:
@@ -53,9 +54,9 @@ def _candidates(expansion: Expansion, task: Task) -> list[dict[str, Any]]:
 def drop_if_taken(expansion: Expansion, proposal: Proposal) -> None:
     taxonomy = expansion.taxonomy
     if twin := expansion.duplicates.twin(taxonomy, proposal.parent_id, proposal.label):
-        proposal.drop(f"duplicate: of {taxonomy.label(twin)}", twin)
+        proposal.drop("duplicate", f"of {taxonomy.label(twin)}", twin)
     elif proposal.id in taxonomy:
-        proposal.drop(f"duplicate: of {taxonomy.label(proposal.id)}", proposal.id)
+        proposal.drop("duplicate", f"of {taxonomy.label(proposal.id)}", proposal.id)
     elif expansion.duplicates.is_deprecated(proposal.label):
         proposal.drop("deprecated: the taxonomy has retired this name")
     elif expansion.rejections.covers(proposal):

@@ -87,7 +87,7 @@ class Toolkit:
         """The taxonomy of a path or of inline data, and the folder of its workspace."""
         source: Path | None = None
         if isinstance(given, Taxonomy):
-            taxonomy = given.without()
+            taxonomy = given.copy()
         elif isinstance(given, Path) or (isinstance(given, str) and "\n" not in given and " > " not in given):
             source = self.path(given)
             taxonomy = formats.read(source, language=settings.language, columns=settings.columns).taxonomy

@@ -126,7 +126,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         "reason": proposal.reason,
         "duplicateOf": proposal.duplicate_of,
         "nearest": proposal.nearest,
-        "model": proposal.model,
-        "document": proposal.document,
-        "quote": proposal.quote,
+        "model": ", ".join(proposal.made_by),
+        "document": next((e.about for e in proposal.evidence if e.kind == "quote"), ""),
+        "quote": next((e.text for e in proposal.evidence if e.kind == "quote"), ""),
     }

@@ -45,7 +45,7 @@ class SheetReading:
         self._own: list[tuple[Row, str, str]] = []
         """Each row of the reviewer's own, with its id and its parent's (or what it is a synonym of)."""
         self._by_id = self._rows_by_id(rows)
-        self._tree = board.taxonomy.without()
+        self._tree = board.taxonomy.copy()
         self._proposed: dict[tuple[str | None, str], Entry] = {}
         self._graft_proposals()
         identified = set(self._by_id.values())
@@ -100,7 +100,10 @@ class SheetReading:
                 names = (entry.label, entry.proposal.label)
                 self._proposed |= {(entry.parent_id, exact_key(name)): entry for name in names}
                 row = self._by_id.get(entry.id)
-                self._tree.add(Concept(entry.id, (row and row.label) or entry.label, names), entry.parent_id)
+                self._tree.add(
+                    Concept(entry.id, (row and row.label) or entry.label).with_synonyms(*names),
+                    entry.parent_id,
+                )
 
     def _read_by_name(self, rows: list[Row]) -> None:
         """A row may be below another, wherever that stands in the sheet."""

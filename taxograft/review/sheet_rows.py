@@ -117,7 +117,11 @@ def _cells(board: Board, entry: Entry, path: list[str]) -> list[str]:
     ]
     return [
         *(parent, entry.label, decision, synonym_of, f"{proposal.score:.3f}", PATH_SEPARATOR.join(path)),
-        *("; ".join(proposal.nearest), ": ".join(filter(None, notes)), proposal.quote, proposal.document),
+        *(
+            "; ".join(proposal.nearest),
+            ": ".join(filter(None, notes)),
+        ),
+        *next(((e.text, e.about) for e in proposal.evidence if e.kind == "quote"), ("", "")),
         *(entry.id, _stamp(decision, parent, entry.label, synonym_of)),
     ]
 

@@ -1,6 +1,7 @@
 """Concepts, their hierarchy, labels and proposals. No I/O and no models."""
 
-from taxograft.taxonomy.hierarchy import Concept, Taxonomy
-from taxograft.taxonomy.proposals import Addition, Proposal, proposal_id
+from taxograft.taxonomy.concepts import Concept, Name
+from taxograft.taxonomy.hierarchy import Taxonomy
+from taxograft.taxonomy.proposals import Addition, Evidence, Proposal, Reason, proposal_id
 
-__all__ = ["Addition", "Concept", "Proposal", "Taxonomy", "proposal_id"]
+__all__ = ["Addition", "Concept", "Evidence", "Name", "Proposal", "Reason", "Taxonomy", "proposal_id"]

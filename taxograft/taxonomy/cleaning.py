@@ -6,12 +6,16 @@ from collections.abc import Sequence
 
 from taxograft.taxonomy.labels import words
 
-_MARKER = re.compile(r"^(?:[-*+•‣–—>#]+\s+|[-•]|\(?(?:\d{1,2}|[a-z])[.)]\s+|\d{1,2}\s*[-:]\s+)+")
+_MARKER = re.compile(
+    r"^(?:[-*+•‣–—>#]+\s+|•|-(?!\.?\d)|\(?(?:\d{1,2}|[a-z])[.)]\s+|\d{1,2}\s*[-:]\s+(?!\d))+"
+)
 _MARKUP = re.compile(r"\*\*|__|`|</?[a-z][^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _ASIDE = re.compile(r"\s*\([^()]*\)?\s*$")
 _CHATTER = re.compile(r"(sure|certainly|here (is|are)|note:|i hope|i('m| am| can)|let me|these are)\b", re.I)
 _NOTHING = re.compile(r"\W*(none|n/?a|nothing|no (new |more )?(children|suggestions))\W*", re.I)
+# The dash of a grade or a blood type, such as AB-, ends a whole name.
+_OPEN_END = re.compile(r"(?:[&/…]|\.\.\.|(?:\W|[a-z]{2})-)$")
 _FILLERS = frozenset({"etc", "other", "others", "more", "misc", "miscellaneous", "none", "all", "general"})
 _DANGLING = frozenset({"and", "or", "of", "for", "the", "with", "to", "de", "y", "et"})
 _ASIDE_MARKS = ("(", ":", " -", "–", "—", ";", "=", ">", "*", "[", '"')
@@ -69,7 +73,7 @@ def flaw(label: str, examples: Sequence[str]) -> str:
         return "no words"
     if len(parts) > max([_MOST_WORDS, *(len(words(e)) + 2 for e in examples)]) or len(label) > 400:
         return "a sentence, not a name"
-    if (len(parts) > 1 and parts[-1] in _DANGLING) or label.endswith(("&", "-", "/", "...", "…")):
+    if (len(parts) > 1 and parts[-1] in _DANGLING) or _OPEN_END.search(label):
         return "cut off"
     if label.count("(") != label.count(")") or label.count('"') > 2 or "\ufffd" in label:
         return "cut off"

@@ -4,22 +4,14 @@ import hashlib
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from taxograft.errors import InputError
+from taxograft.taxonomy.concepts import Concept
 from taxograft.taxonomy.labels import name_key
 
 PATH_SEPARATOR = " > "
 _CHOICES_SHOWN = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Concept:
-    id: str
-    label: str
-    synonyms: tuple[str, ...] = ()
-    definition: str = ""
 
 
 class Taxonomy:
@@ -41,6 +33,7 @@ class Taxonomy:
         self._children: dict[str, list[str]] = {}
         self._main_parents: dict[str, str | None] | None = None
         self._names: dict[str, list[str]] | None = None
+        self._loose_names: dict[str, list[str]] = {}
         for parent, child in edges:
             self._link(parent, child)
 
@@ -112,7 +105,7 @@ class Taxonomy:
         return set(_reach(self.parents(id), self._parents))
 
     def named(self, label: str) -> Sequence[str]:
-        """Concepts with this label or synonym, across case, spacing and plural."""
+        """Concepts with this label or exact synonym, in any language, across case, spacing and plural."""
         if self._names is None:
             self._names = {}
             for concept in self:
@@ -124,9 +117,10 @@ class Taxonomy:
         if reference in self:
             return [reference]
         reference = reference.strip()
-        *above, label = [reference] if self.named(reference) else map(str.strip, reference.split(">"))
-        found = [id for id in self.named(label) if self._is_below(id, above)]
+        *above, label = [reference] if self._called(reference) else map(str.strip, reference.split(">"))
+        found = [id for id in self._called(label) if self._is_below(id, above)]
         for narrows in (
+            lambda id: id in self.named(label),
             lambda id: name_key(self.label(id)) == name_key(label),
             lambda id: self.label(id).casefold() == label.casefold(),
             lambda id: self.label(id) == label,
@@ -163,7 +157,10 @@ class Taxonomy:
         if self._names is not None:
             self._index_names(concept)
 
-    def without(self, ids: Iterable[str] = ()) -> "Taxonomy":
+    def copy(self) -> "Taxonomy":
+        return self.without(())
+
+    def without(self, ids: Iterable[str]) -> "Taxonomy":
         """A copy that lacks these concepts and their edges."""
         gone = set(ids)
         return Taxonomy(
@@ -174,26 +171,20 @@ class Taxonomy:
         )
 
     def to_json(self) -> dict[str, Any]:
-        def rows(concepts: Iterable[Concept]) -> list[list[Any]]:
-            return [[c.id, c.label, list(c.synonyms), c.definition] for c in concepts]
-
         return {
             "language": self.language,
-            "concepts": rows(self),
+            "concepts": [concept.to_row() for concept in self],
             "edges": [list(edge) for edge in self.edges()],
-            "deprecated": rows(self.deprecated),
+            "deprecated": [concept.to_row() for concept in self.deprecated],
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Taxonomy":
-        def concepts(rows: list[list[Any]]) -> Iterator[Concept]:
-            return (Concept(id, label, tuple(synonyms), text) for id, label, synonyms, text in rows)
-
         return cls(
-            concepts(data["concepts"]),
+            map(Concept.from_row, data["concepts"]),
             data["edges"],
             language=data["language"],
-            deprecated=concepts(data["deprecated"]),
+            deprecated=map(Concept.from_row, data["deprecated"]),
         )
 
     def fingerprint(self) -> str:
@@ -210,13 +201,20 @@ class Taxonomy:
 
     def _index_names(self, concept: Concept) -> None:
         assert self._names is not None
-        for key in {name_key(name) for name in (concept.label, *concept.synonyms)}:
+        same = {name_key(concept.label), *(name_key(n.text) for n in concept.names if n.means_the_same)}
+        for key in same:
             self._names.setdefault(key, []).append(concept.id)
+        for key in {name_key(name.text) for name in concept.names} - same:
+            self._loose_names.setdefault(key, []).append(concept.id)
+
+    def _called(self, label: str) -> list[str]:
+        """A person may point at a concept with any of its synonyms."""
+        return [*self.named(label), *self._loose_names.get(name_key(label), ())]
 
     def _is_below(self, id: str, labels: Sequence[str]) -> bool:
         level = {id}
         for label in reversed(labels):
-            named = set(self.named(label))
+            named = set(self._called(label))
             level = {parent for child in level for parent in self.parents(child) if parent in named}
         return bool(level)
 

@@ -2,11 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 _CAMEL_BOUNDARY = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-# C, C++ and C# are three names, and so are 1.5 and 15.
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]|(?<=\d)[.,](?=\d))+[+#]*|[<>]")
+# A mark is part of a name where it changes the meaning: C, C++ and C#; A- and A; -20 and 20; 1/2, 1.2 and 12.
+_LETTER = r"[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]"
+_SIGN = r"(?<![^\s(\[<>=])(?:[-+]|\.)(?=\.?\d)"
+_SYMBOL = r"[<>%‰°±$¢£¥\u20a0-\u20cf\u2260-\u2265★☆♀♂♭♯]|(?<=\d)['\"′]+(?!s\b)"
+_WORD = re.compile(rf"(?:{_SIGN})*(?:{_LETTER}|(?<=\d)[-.,/:](?=\d))+(?:[+#]+|[-*](?![^\s),;]))?|{_SYMBOL}")
+_ONE_SPELLING = str.maketrans(dict.fromkeys("‐‑‒–−", "-") | {"⁄": "/", "’": "'", "”": '"'})
+# Without a space, normalising would make 11/2 of 1½, and 102 of 10².
+_BEFORE_SMALL_DIGITS = re.compile(r"(?<=\d)(?=[²³¹¼-¾⁰-⁹⅐-⅞])")
+_SPACED_RANGE = re.compile(r"(?<=\d) ([-/]) (?=\d)")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _IRREGULAR_PLURALS = {
     "children": "child",
@@ -35,12 +44,15 @@ def readable(label: str) -> str:
 
 
 def words(label: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", readable(label)).casefold())
+    text = readable(label)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _BEFORE_SMALL_DIGITS.sub(" ", text)).translate(_ONE_SPELLING)
+    return _WORD.findall(_SPACED_RANGE.sub(r"\1", text).casefold())
 
 
 def exact_key(label: str) -> str:
     """Equal for labels that differ only in case, spacing and punctuation."""
-    return "".join(words(label)) or label.strip()
+    return _joined(words(label)) or label.strip()
 
 
 def stem(word: str) -> str:
@@ -64,4 +76,11 @@ def stems(label: str) -> tuple[str, ...]:
 
 def name_key(label: str) -> str:
     """Equal for labels that differ only in case, spacing, punctuation, plural, or "&" for "and"."""
-    return "".join(stems(label)) or label.strip()
+    return _joined(stems(label)) or label.strip()
+
+
+def _joined(parts: Sequence[str]) -> str:
+    """Two numbers stay two: 1 1/2 is not 11/2."""
+    return "".join(
+        f" {b}" if a[-1:].isdigit() and not b[0].isalpha() else b for a, b in pairwise(("", *parts))
+    )

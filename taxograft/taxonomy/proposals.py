@@ -1,12 +1,33 @@
-"""What a run suggests, and what is finally written to a file."""
+"""What a run suggests, what speaks for it, and what is finally written to a file."""
 
 import hashlib
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Literal
 
 from taxograft.taxonomy.labels import name_key
 
 Verdict = Literal["passed", "dropped"]
+
+
+class Reason(StrEnum):
+    """Why a proposal was dropped."""
+
+    MALFORMED = "malformed"
+    DUPLICATE = "duplicate"
+    DEPRECATED = "deprecated"
+    DECIDED_BEFORE = "decided before"
+    PARENT_DROPPED = "parent dropped"
+    FITS_NOWHERE = "fits nowhere"
+    UNSURE = "unsure"
+    LOW_SCORE = "low score"
+    SYNONYM = "synonym"
+    OVERLAP = "overlap"
+    JUDGED_REDUNDANT = "judged redundant"
+    JUDGED_NO_CHILD = "judged no child"
+    UNREADABLE_VERDICT = "unreadable verdict"
+    OUTRANKED = "outranked"
+    OVER_THE_LIMIT = "over the limit"
 
 
 def proposal_id(parent_id: str, label: str) -> str:
@@ -23,29 +44,51 @@ class Addition:
     label: str
 
 
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One thing that speaks for a proposal."""
+
+    kind: Literal["suggestion", "quote", "judgement", "runner-up"]
+    by: str
+    """What produced it: a model, a part of taxograft, or the user's own list."""
+    text: str = ""
+    """A quote, a judge's reason, or a runner-up parent's path."""
+    about: str = ""
+    """The quote's document, or the runner-up's id."""
+    score: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name in self.__slots__ if (value := getattr(self, name)) not in ("", None)}
+
+
 @dataclass(slots=True)
 class Proposal:
-    """A suggested concept. Validators pass or drop it; only people accept or reject it."""
+    """A suggested concept or synonym. Validators pass or drop it; only people accept or reject it."""
 
     parent_id: str
     """A concept's id, or the id of the proposal above."""
     path: list[str]
     """Labels from the root down to the parent."""
     label: str
-    score: float = 0.0
+    score: float | None = None
+    """None where nothing has scored it."""
     verdict: Verdict = "passed"
     reason: str = ""
-    """Why it was dropped: a short kind, then optionally ": " and the details."""
+    """Why it was dropped: a `Reason`, then optionally ": " and the details."""
     duplicate_of: str | None = None
     """The id of the concept or proposal that it repeats."""
     level: int = 1
     """1 under a concept of the file, 2 under such a proposal, and so on."""
     nearest: list[str] = field(default_factory=list)
     """Labels of the most similar existing concepts."""
-    model: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    signals: dict[str, float] = field(default_factory=dict)
+    """What its score was made from, by name."""
+    language: str = ""
+    """Of its label."""
+    synonym_of: str | None = None
+    """The concept for which it is proposed as one more name, and not as a child of the parent."""
     run_id: str = ""
-    document: str = ""
-    quote: str = ""
     id: str = ""
 
     def __post_init__(self) -> None:
@@ -59,15 +102,29 @@ class Proposal:
     def passed(self) -> bool:
         return self.verdict == "passed"
 
-    def drop(self, reason: str, duplicate_of: str | None = None) -> None:
-        self.verdict, self.reason, self.duplicate_of = "dropped", reason, duplicate_of
+    @property
+    def cause(self) -> Reason | None:
+        return Reason(self.reason.partition(":")[0]) if self.reason else None
+
+    @property
+    def made_by(self) -> list[str]:
+        return list(dict.fromkeys(e.by for e in self.evidence if e.kind not in ("judgement", "runner-up")))
+
+    def drop(self, cause: Reason | str, details: str = "", duplicate_of: str | None = None) -> None:
+        self.verdict, self.duplicate_of = "dropped", duplicate_of
+        self.reason = f"{cause}: {details}" if details else str(cause)
+
+    def add_evidence(self, *more: Evidence) -> None:
+        self.evidence = tuple(dict.fromkeys((*self.evidence, *more)))
 
     def addition(self) -> Addition:
         return Addition(self.id, self.parent_id, self.label)
 
     def to_json(self) -> dict[str, Any]:
-        return {"parent": self.parent} | {name: getattr(self, name) for name in self.__slots__}
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        return {"parent": self.parent} | fields | {"evidence": [e.to_json() for e in self.evidence]}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Proposal":
-        return cls(**{name: data[name] for name in cls.__slots__ if name in data})
+        evidence = tuple(Evidence(**given) for given in data.get("evidence", ()))
+        return cls(**{name: data[name] for name in cls.__slots__ if name in data} | {"evidence": evidence})

@@ -16,7 +16,7 @@ Status = Literal["pending", "done", "failed"]
 # Put before a retried item's position, so that the other items keep the waves of an unbroken run.
 _LAST = "\x7f"
 _DEFAULTS = {entry.name: entry.default for entry in fields(Proposal)}
-_REPEATING = ("parent_id", "verdict", "reason", "model", "run_id")
+_REPEATING = ("parent_id", "verdict", "reason", "language", "run_id")
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -169,7 +169,7 @@ class Store(Database):
 def _packed(proposal: Proposal, run_id: str) -> str:
     """Without the fields that have their default, since proposals are most of a workspace."""
     values = {name: value for name, usual in _DEFAULTS.items() if (value := getattr(proposal, name)) != usual}
-    return _compact_json(values | {"run_id": run_id})
+    return _compact_json(values | {"run_id": run_id, "evidence": [e.to_json() for e in proposal.evidence]})
 
 
 def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Proposal]:

@@ -23,7 +23,7 @@ def nature(synonyms=False):
             taxonomy.add(Concept(family, family), group)
             for _ in range(5):
                 label = f"{next(words)} {family}"
-                taxonomy.add(Concept(label, label, (f"true {label}",) if synonyms else ()), family)
+                taxonomy.add(Concept(label, label).with_synonyms(*[f"true {label}"] * synonyms), family)
     return taxonomy
 
 

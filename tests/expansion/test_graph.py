@@ -57,7 +57,7 @@ def test_names_are_cleaned_styled_and_checked_against_the_whole_taxonomy():
 
 
 def test_synonyms_and_retired_names_are_taken_but_not_under_the_papers_dedup():
-    concepts = [Concept("1", "Vehicles"), Concept("2", "Cars", synonyms=("Automobiles",))]
+    concepts = [Concept("1", "Vehicles"), Concept("2", "Cars").with_synonyms("Automobiles")]
     taxonomy = Taxonomy(concepts, [("1", "2")], deprecated=[Concept("3", "Chariots")])
     offers = {"Vehicles": ["Automobile", "Chariots", "CARS", "Vans"]}
     assert added(expand(taxonomy, offers)) == [("Vehicles", "Vans")]

@@ -180,7 +180,7 @@ def test_any_decisions_give_a_sound_tree_and_can_all_be_undone(requests):
                 decide(board, Answer.parse([request]))
         assert board.entries == Board(store, TAXONOMY).entries
         for additions in (Plan.accepted(board).additions, standing_additions(store, TAXONOMY, proposals)):
-            grown = TAXONOMY.without()
+            grown = TAXONOMY.copy()
             for addition in additions:
                 siblings = grown.labels(grown.children(addition.parent_id))
                 assert exact_key(addition.label) not in map(exact_key, siblings)

@@ -28,15 +28,36 @@ from taxograft.taxonomy.style import Style
         ("Kiwis", "kiwi"),
         ("Pots & Pans", "pots and pans"),
         ("sea-bed", "seabed"),
+        ("COVID-19", "Covid 19"),
+        ("1–2 years", "1 - 2 Years"),
+        ("1½ inch", "1 1/2 inch"),
+        ("−20 °C", "-20°C"),
+        ("1990's Music", "1990’s music"),
     ],
 )
 def test_variants_of_a_name_share_a_key(one, other):
     assert name_key(one) == name_key(other)
 
 
-@pytest.mark.parametrize(("one", "other"), [("C", "C++"), ("C++", "C#"), ("1.5 V", "15 V"), ("Cars", "Care")])
+DIFFERENT = [
+    *[("C", "C++"), ("C++", "C#"), ("1.5 V", "15 V"), ("Cars", "Care"), ("1/2 inch", "12 inch")],
+    *[("1-2 years", "12 years"), ("-20 °C", "20 °C"), ("Blood type A-", "Blood type A"), ("A-", "A+")],
+    *[("1 1/2 inch", "11/2 inch"), ("1½ inch", "11/2 inch"), ("1:2 scale", "1/2 scale"), ("10²", "102")],
+    *[("Under $10", "Under €10"), ("5% off", "5 off"), ("6' ladders", '6" ladders'), (".5 mm", "5 mm")],
+    *[("Rh- blood", "Rh blood"), ("Grade A*", "Grade A"), ("★★ hotels", "★★★ hotels"), ("≤ 5 kg", "≥ 5 kg")],
+]
+
+
+@pytest.mark.parametrize(("one", "other"), DIFFERENT)
 def test_different_names_do_not(one, other):
     assert name_key(one) != name_key(other)
+    assert exact_key(one) != exact_key(other)
+
+
+@pytest.mark.parametrize("label", ["-20 °C", "Blood type A-", "1 - 2 years", "1/2 inch"])
+def test_cleaning_keeps_the_marks_of_a_name(label):
+    assert clean_label(label, ["3 - 5 years"]) == clean_label(f"- {label}", ["3 - 5 years"]) == label
+    assert flaw(label, ["20 °C"]) == ""
 
 
 def test_the_exact_key_keeps_plurals_apart():

@@ -7,7 +7,7 @@ from taxograft.nodes.placement.placer import Placer, Ranking
 from taxograft.nodes.progress import report_status
 from taxograft.nodes.waves import Waves
 from taxograft.settings import PLACEMENT_EMBEDDER
-from taxograft.taxonomy import Proposal
+from taxograft.taxonomy import Evidence, Proposal
 from taxograft.taxonomy.duplicates import Duplicates
 from taxograft.taxonomy.language import language_name
 from taxograft.workspace.decisions import Rejections
@@ -38,9 +38,9 @@ class Filing(Waves):
         return proposal
 
     def proposal(self, parent: str, path: list[str], label: str, score: float, **details: Any) -> Proposal:
-        proposal = Proposal(
-            parent, path, label, score, model=self.settings.model, run_id=self.run_id, **details
-        )
+        quote = details.pop("quote", ""), details.pop("document", "")
+        evidence = Evidence("quote" if quote[0] else "suggestion", self.settings.model, *quote)
+        proposal = Proposal(parent, path, label, score, evidence=(evidence,), run_id=self.run_id, **details)
         if self._duplicates.is_deprecated(label):
             proposal.drop("deprecated: the taxonomy has retired this name")
         elif self._rejections.covers(proposal):

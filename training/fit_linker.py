@@ -14,8 +14,8 @@ from pathlib import Path
 from given_linker import fit_given
 from open_linker import check_open, fit_open
 
-from taxograft.formats.challenge import read_records
-from taxograft.nodes.extraction.reading import weights
+from taxograft.llms4ol.records import read_records
+from taxograft.text import weights
 
 
 def main(kind: str, folder: Path) -> None:
@@ -25,7 +25,7 @@ def main(kind: str, folder: Path) -> None:
         return
     fitted, records = {"open": fit_open, "given": fit_given}[kind](*tasks)
     seen = sorted(weights.fingerprint(record.text) for record in records)
-    target = Path(weights.__file__).with_name(f"{kind}_weights.json")
+    target = Path(weights.__file__).parents[1] / {"open": "text", "given": "llms4ol"}[kind] / "weights.json"
     target.write_text(json.dumps({"fitted_on": seen, **fitted}, separators=(",", ":")) + "\n")
 
 

@@ -12,14 +12,14 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from taxograft.evals.graph_similarity import graph_similarity
-from taxograft.formats.challenge import Record
-from taxograft.nodes.extraction.reading import given
-from taxograft.nodes.extraction.reading.choosing import covering_links
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.pairs import Pairs
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.sentences import key_of
+from taxograft.llms4ol import given
+from taxograft.llms4ol.pairs import Pairs
+from taxograft.llms4ol.records import Record
 from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A
+from taxograft.text.choosing import covering_links
+from taxograft.text.lattice import Numbers
+from taxograft.text.passage import Passage
+from taxograft.text.sentences import key_of
 
 FOLDS = 4
 LEAST_WORDING_WEIGHT = 0.04

@@ -17,19 +17,19 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction.text import CountVectorizer
 
 from taxograft.evals.graph_similarity import graph_similarity
-from taxograft.formats.challenge import Record, read_records
-from taxograft.nodes.extraction.reading import linker
-from taxograft.nodes.extraction.reading.encoder import word_vectors
-from taxograft.nodes.extraction.reading.findings import RECORD_THRESHOLD
-from taxograft.nodes.extraction.reading.lattice import Lattice, Numbers
-from taxograft.nodes.extraction.reading.mentions import Mentions
-from taxograft.nodes.extraction.reading.names import likely_names, span_chances
-from taxograft.nodes.extraction.reading.network import Network
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.sentences import key_of
-from taxograft.nodes.extraction.reading.spans import ROLES, Spans
+from taxograft.llms4ol.records import Record, read_records
 from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A, Edge
+from taxograft.text import linker
+from taxograft.text.encoder import word_vectors
+from taxograft.text.findings import RECORD_THRESHOLD
+from taxograft.text.lattice import Lattice, Numbers
+from taxograft.text.mentions import Mentions
+from taxograft.text.names import likely_names, span_chances
+from taxograft.text.network import Network
+from taxograft.text.passage import Passage
+from taxograft.text.sentences import key_of
+from taxograft.text.spans import ROLES, Spans
 
 FOLDS = 4
 AXES = 96

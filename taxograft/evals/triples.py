@@ -15,19 +15,21 @@ from taxograft.api.extracting import extract
 from taxograft.api.running import Listener
 from taxograft.errors import InputError
 from taxograft.evals.graph_similarity import Similarity, fuzzy, graph_similarity, normalized, semantic
-from taxograft.formats.challenge import Record, parse_records, read_records
+from taxograft.llms4ol.records import Record, parse_records, read_records
 from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import from_spec
 from taxograft.models.protocol import ChatPrompt, Embedder
-from taxograft.nodes.extraction.reading.weights import was_fitted_on
 from taxograft.settings import DEFAULT_MODEL
 from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A, Edge
+from taxograft.text.weights import was_fitted_on
 
 _KINDS: dict[str, Callable[[str], bool]] = {
     "typing": lambda relation: relation == INSTANCE_OF,
     "taxonomy": lambda relation: relation == IS_A,
     "non_taxonomic": lambda relation: relation not in HIERARCHICAL,
 }
+
+_LINKERS = {"A": "taxograft.text", "B": "taxograft.llms4ol"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def triples(
     everything = read_records(Path(file))
     if not everything or any(record.gold is None for record in everything):
         raise InputError(f"{file} has records without gold triples, so it cannot be scored.")
-    records = [r for r in everything if predictions or not was_fitted_on(r.text, given=r.task == "B")]
+    records = [r for r in everything if predictions or not was_fitted_on(r.text, _LINKERS[r.task])]
     left_out = len(everything) - len(records)
     if not records:
         raise InputError(f"The linker was fitted on every record of {file}, so none can be scored.")

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any as Record
 
-from taxograft.formats.challenge import Record
 from taxograft.models.protocol import ChatPrompt
 from taxograft.taxonomy.triples import Edge
 

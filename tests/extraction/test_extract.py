@@ -167,7 +167,7 @@ def test_new_names_are_proposed_under_stated_or_likely_parents():
     assert {p.label: p.reason for p in result.proposals if not p.passed} == dict.fromkeys(
         ("car", "sedan"), "fits nowhere"
     )
-    assert (result.passed[0].document, result.passed[0].quote) in {
+    assert (result.passed[0].evidence[0].about, result.passed[0].evidence[0].text) in {
         (t.document, t.quote) for t in result.triples
     }
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from taxograft.nodes.extraction.reading import findings
-from taxograft.nodes.extraction.reading.encoder import word_vectors
-from taxograft.nodes.extraction.reading.lattice import Lattice
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.triples import HIERARCHICAL
+from taxograft.text import findings
+from taxograft.text.encoder import word_vectors
+from taxograft.text.lattice import Lattice
+from taxograft.text.passage import Passage
+from taxograft.text.sentences import key_of
 
 _WORDS = "a the A is are subclass of such as , . : ( ) [ ] and not cats dog Rex pet - \n\n # é 猫 2 ``` it"
 texts = st.lists(st.sampled_from(_WORDS.split(" ")), max_size=40).map(" ".join) | st.text(max_size=60)

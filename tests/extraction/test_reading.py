@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from taxograft.nodes.extraction.reading import findings
-from taxograft.nodes.extraction.reading.classifiers import Forest
-from taxograft.nodes.extraction.reading.given import link_given
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.sentences import key_of
+from taxograft.llms4ol.classifiers import Forest
+from taxograft.llms4ol.given import link_given
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS, Triple
+from taxograft.text import findings
+from taxograft.text.passage import Passage
+from taxograft.text.sentences import key_of
 from training.given_linker import forest_json
 
 

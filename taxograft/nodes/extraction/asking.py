@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from taxograft.formats.challenge import Record
+from taxograft.llms4ol.records import Record
 from taxograft.models.cached import never_failing_from_cache
 from taxograft.models.protocol import ChatPrompt, LanguageModel
 from taxograft.nodes.extraction.extraction import Extraction

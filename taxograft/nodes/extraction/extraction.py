@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-from taxograft.formats.challenge import Record, read_records
+from taxograft.llms4ol.records import Record, read_records
 from taxograft.models.index import VectorIndex
 from taxograft.nodes.placement.filing import Filing
 from taxograft.prompts.extraction import PAPER_RELATIONS

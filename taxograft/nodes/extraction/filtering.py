@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from taxograft.formats.challenge import Record
+from taxograft.llms4ol.records import Record
 from taxograft.nodes.extraction.extraction import Extraction
 from taxograft.nodes.extraction.state import ExtractState, Task
 from taxograft.nodes.toolkit import Toolkit
@@ -40,8 +40,8 @@ def _filtered(extraction: Extraction, task: Task) -> Task:
 
 def _quote_as_paper(_: Extraction, record: Record, triples: list[Triple]) -> None:
     """The paper asks for no evidence, so a triple without any stays, marked as inferred."""
-    from taxograft.nodes.extraction.reading.grounding import quote_for
-    from taxograft.nodes.extraction.reading.passage import Passage
+    from taxograft.text.grounding import quote_for
+    from taxograft.text.passage import Passage
 
     passage = Passage(record.text)
     for triple in triples:
@@ -50,8 +50,8 @@ def _quote_as_paper(_: Extraction, record: Record, triples: list[Triple]) -> Non
 
 
 def _ground(extraction: Extraction, record: Record, triples: list[Triple]) -> None:
-    from taxograft.nodes.extraction.reading.grounding import ground
-    from taxograft.nodes.extraction.reading.passage import Passage
+    from taxograft.text.grounding import ground
+    from taxograft.text.passage import Passage
 
     passage = Passage(record.text)
     given = {name_key(name): name for name in record.vocabulary}

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.formats.challenge import Record, is_record, parse_records, read_json, read_records
 from taxograft.formats.documents import Document, document_of, read_documents
+from taxograft.llms4ol.records import Record, is_record, parse_records, read_json, read_records
 from taxograft.nodes.extraction.state import ExtractState
 from taxograft.nodes.toolkit import Toolkit
 from taxograft.nodes.waves import open_run

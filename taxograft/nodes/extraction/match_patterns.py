@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from taxograft.formats.challenge import Record
+from taxograft.llms4ol.records import Record
 from taxograft.nodes.extraction.extraction import Extraction
 from taxograft.nodes.extraction.state import ExtractState, Task
 from taxograft.nodes.toolkit import Toolkit
@@ -16,9 +16,10 @@ def match_patterns(state: ExtractState, toolkit: Toolkit) -> dict[str, Any]:
 
 def _task(extraction: Extraction, item: Item) -> Task:
     # Imported here, since the word lists take seconds to load.
-    from taxograft.nodes.extraction.reading import findings
-    from taxograft.nodes.extraction.reading.passage import Passage
-    from taxograft.nodes.extraction.reading.proximity import type_by_proximity
+    from taxograft.llms4ol.given import among_given
+    from taxograft.llms4ol.proximity import type_by_proximity
+    from taxograft.text import findings
+    from taxograft.text.passage import Passage
 
     task = Task(item=item.id, position=item.position, record=item.payload, triples=[], excerpts=[])
     if "error" in item.payload:
@@ -30,7 +31,7 @@ def _task(extraction: Extraction, item: Item) -> Task:
         excerpts = [(record.text, list(relations))] if passage.tokens else []
     else:
         if record.task == "B":
-            triples = findings.among_given(passage, record)
+            triples = among_given(passage, record)
         else:
             is_record = extraction.challenge_task is not None
             triples = (

@@ -130,7 +130,7 @@ class Plan:
         return proposal
 
     def _styled(self, key: str, parent: str) -> str:
-        from taxograft.nodes.extraction.reading.tagging import in_number_of
+        from taxograft.text.tagging import in_number_of
 
         taxonomy = self._taxonomy
         siblings = taxonomy.labels(taxonomy.children(parent)[:_STYLE_EXAMPLES])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from taxograft.formats.challenge import submission
+from taxograft.llms4ol.records import submission
 from taxograft.nodes.extraction.extraction import Extraction
 from taxograft.nodes.extraction.state import ExtractOutput, ExtractState, Task
 from taxograft.nodes.sessions import end_session

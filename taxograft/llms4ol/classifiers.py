@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from taxograft.nodes.extraction.reading.lattice import Numbers
+from taxograft.text.lattice import Numbers
 
 
 class Clues:

@@ -7,16 +7,29 @@ from typing import Any
 import numpy as np
 from rapidfuzz import fuzz
 
-from taxograft.nodes.extraction.reading.choosing import Link, covering_links
-from taxograft.nodes.extraction.reading.classifiers import Clues, Forest
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.pairs import GivenName, Pairs
-from taxograft.nodes.extraction.reading.passage import Passage, Span
-from taxograft.nodes.extraction.reading.sentences import key_of
-from taxograft.nodes.extraction.reading.weights import weights
-from taxograft.taxonomy.triples import Edge
+from taxograft.llms4ol.classifiers import Clues, Forest
+from taxograft.llms4ol.pairs import GivenName, Pairs
+from taxograft.llms4ol.records import Record
+from taxograft.taxonomy.triples import Edge, Triple
+from taxograft.text.choosing import Link, covering_links
+from taxograft.text.findings import triple_of
+from taxograft.text.lattice import Numbers
+from taxograft.text.passage import Passage, Span
+from taxograft.text.sentences import key_of
+from taxograft.text.weights import weights
 
 _LEAST_LIKENESS = 85
+
+
+def among_given(passage: Passage, record: Record) -> list[Triple]:
+    triples = []
+    for link in link_given(passage, record.terms, record.types, record.initial):
+        triple = triple_of(passage, link)
+        sentences = [passage.sentence_of[start] for start, _ in link.evidence or ()]
+        if not sentences or max(sentences) - min(sentences) > 1:
+            triple.quote, triple.inferred = "", True
+        triples.append(triple)
+    return triples
 
 
 def link_given(
@@ -83,5 +96,5 @@ def _nearly(passage: Passage, key: str) -> list[Span]:
 
 @cache
 def _models() -> Mapping[str, Any]:
-    models = weights("given")["models"]
+    models = weights("taxograft.llms4ol")["models"]
     return {name: Forest(data) if "trees" in data else Clues(data["clues"]) for name, data in models.items()}

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from taxograft.nodes.extraction.reading.lattice import Lattice, Numbers
-from taxograft.nodes.extraction.reading.passage import Span
-from taxograft.nodes.extraction.reading.phrases import name_of
-from taxograft.nodes.extraction.reading.spans import ROLES, Spans
+from taxograft.text.lattice import Lattice, Numbers
+from taxograft.text.passage import Span
+from taxograft.text.phrases import name_of
+from taxograft.text.spans import ROLES, Spans
 
 _MOST_NAMES = 60
 _LEAST_CHANCE = 0.04

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import py3langid
 
-from taxograft.nodes.extraction.reading.patterns import Match, find_matches
-from taxograft.nodes.extraction.reading.phrases import pieces_of
-from taxograft.nodes.extraction.reading.sentences import Token
-from taxograft.nodes.extraction.reading.tagging import classes, tagged_sentences
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS
+from taxograft.text.patterns import Match, find_matches
+from taxograft.text.phrases import pieces_of
+from taxograft.text.sentences import Token
+from taxograft.text.tagging import classes, tagged_sentences
 
 _ENGLISH = re.compile(r"\b(?:the|are|and|that|with|it|from|by|this|which|is an?|(?:kind|type)s? of)\b", re.I)
 _LEAST_ENGLISH_SHARE = 0.06

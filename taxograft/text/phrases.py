@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from taxograft.nodes.extraction.reading.sentences import LINK_MARKUP, Token
-from taxograft.nodes.extraction.reading.tagging import MODIFIERS, NOMINAL, is_common, singular
+from taxograft.text.sentences import LINK_MARKUP, Token
+from taxograft.text.tagging import MODIFIERS, NOMINAL, is_common, singular
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from taxograft.nodes.extraction.reading.clauses import Clauses
-from taxograft.nodes.extraction.reading.phrases import Piece, pieces_of, word_set
-from taxograft.nodes.extraction.reading.sentences import Sentence
-from taxograft.nodes.extraction.reading.tagging import FINITE, singular
-from taxograft.nodes.extraction.reading.wordings import BE, EXAMPLE, KIND, PART, wordings
 from taxograft.taxonomy.triples import IS_A
+from taxograft.text.clauses import Clauses
+from taxograft.text.phrases import Piece, pieces_of, word_set
+from taxograft.text.sentences import Sentence
+from taxograft.text.tagging import FINITE, singular
+from taxograft.text.wordings import BE, EXAMPLE, KIND, PART, wordings
 
 _LONGEST_WORDING = 5
 _LONGEST_SENTENCE = 200

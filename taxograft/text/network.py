@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.mentions import Mentions
+from taxograft.text.lattice import Numbers
+from taxograft.text.mentions import Mentions
 
 _HIDDEN = 32
 _VOTES = 13

@@ -8,15 +8,14 @@ from typing import Any
 
 
 @cache
-def weights(kind: str) -> Any:
-    """Those of the "open" linker or of the "given" one."""
-    return json.loads(files(__package__).joinpath(f"{kind}_weights.json").read_bytes())
+def weights(package: str = "taxograft.text") -> Any:
+    return json.loads(files(package).joinpath("weights.json").read_bytes())
 
 
 def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
-def was_fitted_on(text: str, *, given: bool) -> bool:
+def was_fitted_on(text: str, package: str) -> bool:
     """Whether the weights have seen this text, so that it must not be scored."""
-    return fingerprint(text) in weights("given" if given else "open")["fitted_on"]
+    return fingerprint(text) in weights(package)["fitted_on"]

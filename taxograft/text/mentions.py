@@ -7,12 +7,12 @@ import numpy as np
 from rapidfuzz import fuzz
 from scipy.special import logit
 
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.names import Name
-from taxograft.nodes.extraction.reading.passage import Passage, Span
-from taxograft.nodes.extraction.reading.phrases import word_set
 from taxograft.taxonomy.labels import stems
 from taxograft.taxonomy.triples import IS_A
+from taxograft.text.lattice import Numbers
+from taxograft.text.names import Name
+from taxograft.text.passage import Passage, Span
+from taxograft.text.phrases import word_set
 
 _MOST_OF_A_NAME = 12
 # Memory grows with the square of this.

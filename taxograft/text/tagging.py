@@ -7,7 +7,7 @@ from functools import lru_cache
 from lemminflect import getAllLemmas
 from textblob.en import lexicon
 
-from taxograft.nodes.extraction.reading.sentences import ARTICLES, Sentence, Token, split_sentences
+from taxograft.text.sentences import ARTICLES, Sentence, Token, split_sentences
 
 NOMINAL = frozenset({"noun", "nouns", "name"})
 MODIFIERS = frozenset({"adjective", "participle", "gerund", "number"})

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from itertools import product
 
-from taxograft.nodes.extraction.reading.passage import Passage, Span
-from taxograft.nodes.extraction.reading.phrases import Piece, name_of
-from taxograft.nodes.extraction.reading.sentences import key_of
-from taxograft.nodes.extraction.reading.tagging import FINITE, NOMINAL
 from taxograft.taxonomy.triples import Triple
+from taxograft.text.passage import Passage, Span
+from taxograft.text.phrases import Piece, name_of
+from taxograft.text.sentences import key_of
+from taxograft.text.tagging import FINITE, NOMINAL
 
 _MOST_WORDS = 12
 _MOST_SENTENCES_APART = 2

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from taxograft.formats.challenge import Record
-from taxograft.nodes.extraction.reading.choosing import Link
-from taxograft.nodes.extraction.reading.given import link_given
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.patterns import Match
-from taxograft.nodes.extraction.reading.phrases import name_of
-from taxograft.nodes.extraction.reading.wordings import cue
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.triples import INSTANCE_OF, IS_A, Triple
+from taxograft.text.choosing import Link
+from taxograft.text.passage import Passage
+from taxograft.text.patterns import Match
+from taxograft.text.phrases import name_of
+from taxograft.text.wordings import cue
 
 RECORD_THRESHOLD = 0.2
 """The best for the challenge's measure, where a missing link costs as much as a wrong one."""
@@ -36,11 +34,11 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
     mentions = len(_OF_CLASSES.findall(passage.text))
     if about_classes or mentions >= max(2, _MENTIONS_A_SENTENCE * len(passage.sentences)):
         # Imported here, since most documents never need PyTorch.
-        from taxograft.nodes.extraction.reading.linker import find_links
+        from taxograft.text.linker import find_links
 
         threshold = RECORD_THRESHOLD if about_classes else _DOCUMENT_THRESHOLD
         linked = [
-            _of_link(passage, link)
+            triple_of(passage, link)
             for link in find_links(passage, threshold)
             if not _is_denied(passage, link)
         ]
@@ -50,17 +48,6 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
             triple.relation = IS_A
         triple.relation = spellings.get(triple.relation, "")
     return [triple for triple in triples if triple.relation]
-
-
-def among_given(passage: Passage, record: Record) -> list[Triple]:
-    triples = []
-    for link in link_given(passage, record.terms, record.types, record.initial):
-        triple = _of_link(passage, link)
-        sentences = [passage.sentence_of[start] for start, _ in link.evidence or ()]
-        if not sentences or max(sentences) - min(sentences) > 1:
-            triple.quote, triple.inferred = "", True
-        triples.append(triple)
-    return triples
 
 
 def left_open(
@@ -98,7 +85,7 @@ def _is_denied(passage: Passage, link: Link) -> bool:
     return bool(_DENIAL.search(" ".join(token.lower for token in passage.tokens[first[1] : last[0]])))
 
 
-def _of_link(passage: Passage, link: Link) -> Triple:
+def triple_of(passage: Passage, link: Link) -> Triple:
     sentences = sorted(passage.sentence_of[start] for start, _ in link.evidence or ())
     return Triple(
         link.narrower,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.mentions import Mentions
-from taxograft.nodes.extraction.reading.passage import Span
+from taxograft.text.lattice import Numbers
+from taxograft.text.mentions import Mentions
+from taxograft.text.passage import Span
 
 # A name's parents share its probability, so two good ones have little more than this each.
 _SECOND_PARENT = 0.3

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from lemminflect import getAllInflections
 
-from taxograft.nodes.extraction.reading.phrases import EXAMPLES, KINDS, PARTS
-from taxograft.nodes.extraction.reading.tagging import classes
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS, INSTANCE_OF, IS_A, relation_key
+from taxograft.text.phrases import EXAMPLES, KINDS, PARTS
+from taxograft.text.tagging import classes
 
 
 @dataclass(frozen=True)

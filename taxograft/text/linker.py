@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from taxograft.nodes.extraction.reading.choosing import Link, likely_links
-from taxograft.nodes.extraction.reading.encoder import word_vectors
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.mentions import Mentions
-from taxograft.nodes.extraction.reading.names import likely_names, span_chances
-from taxograft.nodes.extraction.reading.network import Network
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.spans import Spans
-from taxograft.nodes.extraction.reading.weights import weights
+from taxograft.text.choosing import Link, likely_links
+from taxograft.text.encoder import word_vectors
+from taxograft.text.lattice import Numbers
+from taxograft.text.mentions import Mentions
+from taxograft.text.names import likely_names, span_chances
+from taxograft.text.network import Network
+from taxograft.text.passage import Passage
+from taxograft.text.spans import Spans
+from taxograft.text.weights import weights
 
 _LEAST_INSTANCE = 0.5
 
@@ -25,7 +25,7 @@ def find_links(passage: Passage, threshold: float) -> list[Link]:
     if len(found.spans) < 2:
         return []
     full, short = standardized(word_vectors(passage), _space())
-    names = likely_names(found, span_chances(found, full, weights("open")["names"]))
+    names = likely_names(found, span_chances(found, full, weights()["names"]))
     return open_links(_networks(), Mentions(passage, names, short), threshold) if names[1:] else []
 
 
@@ -65,9 +65,9 @@ def network_of(data: Mapping[str, Any]) -> Network:
 
 @cache
 def _networks() -> list[Network]:
-    return [network_of(data) for data in weights("open")["networks"]]
+    return [network_of(data) for data in weights()["networks"]]
 
 
 @cache
 def _space() -> dict[str, Numbers]:
-    return {name: np.array(values, dtype=np.float32) for name, values in weights("open")["space"].items()}
+    return {name: np.array(values, dtype=np.float32) for name, values in weights()["space"].items()}

@@ -9,7 +9,7 @@ import torch
 
 from taxograft.models.pretrained import best_device, load_pretrained
 from taxograft.models.protocol import Vectors
-from taxograft.nodes.extraction.reading.passage import Passage
+from taxograft.text.passage import Passage
 
 ENCODER = "distilbert/distilroberta-base"
 WIDTH = 768

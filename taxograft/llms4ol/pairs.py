@@ -10,13 +10,13 @@ import numpy as np
 from rapidfuzz import fuzz
 from scipy.special import expit
 
-from taxograft.nodes.extraction.reading.lattice import Numbers
-from taxograft.nodes.extraction.reading.passage import Passage, Span
-from taxograft.nodes.extraction.reading.phrases import role_of
-from taxograft.nodes.extraction.reading.sentences import Token
-from taxograft.nodes.extraction.reading.tagging import NOMINAL, is_common
 from taxograft.taxonomy.labels import stems
 from taxograft.taxonomy.triples import IS_A
+from taxograft.text.lattice import Numbers
+from taxograft.text.passage import Passage, Span
+from taxograft.text.phrases import role_of
+from taxograft.text.sentences import Token
+from taxograft.text.tagging import NOMINAL, is_common
 
 _FAR = 999
 _MOST_MENTIONS = 12

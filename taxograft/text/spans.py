@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import coo_array
 
-from taxograft.nodes.extraction.reading.passage import Passage, Span
-from taxograft.nodes.extraction.reading.phrases import role_of, word_set
-from taxograft.nodes.extraction.reading.sentences import ARTICLES, Token
-from taxograft.nodes.extraction.reading.tagging import MODIFIERS, NOMINAL, classes, is_common
+from taxograft.text.passage import Passage, Span
+from taxograft.text.phrases import role_of, word_set
+from taxograft.text.sentences import ARTICLES, Token
+from taxograft.text.tagging import MODIFIERS, NOMINAL, classes, is_common
 
 ROLES = 5
 """A word comes before a span, first in it, anywhere in it, last in it, or after it."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from taxograft.nodes.extraction.reading.phrases import Piece, word_set
-from taxograft.nodes.extraction.reading.tagging import FINITE
+from taxograft.text.phrases import Piece, word_set
+from taxograft.text.tagging import FINITE
 
 _DENIALS = word_set("not never no neither nor rarely hardly seldom cannot without")
 _SUPPOSITIONS = word_set("if when unless whether assuming suppose")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from taxograft.nodes.extraction.reading.passage import Passage
-from taxograft.nodes.extraction.reading.sentences import key_of
 from taxograft.taxonomy.triples import INSTANCE_OF, Triple
+from taxograft.text.passage import Passage
+from taxograft.text.sentences import key_of
 
 # The paper names "a high-confidence threshold" and no number.
 _MOST_TOKENS_APART = 8

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import MAX_CONCEPTS, MAX_DEPTH
 from taxograft.taxonomy import Concept, Name, Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR

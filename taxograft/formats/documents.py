@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.files import read_bytes, read_text
 from taxograft.formats.rich_text import READERS
 

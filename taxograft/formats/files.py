@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from taxograft.errors import InputError, fault_kind
-from taxograft.formats.faults import naming
+from taxograft.formats.bad_file import naming
 from taxograft.formats.limits import MAX_FILE_BYTES
 from taxograft.formats.text_file import TextFile
 

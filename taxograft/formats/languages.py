@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 
 
 def same_language(tag: str, other: str) -> bool:

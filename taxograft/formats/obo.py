@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
-from taxograft.formats.faults import BadFileError
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
 
 _TAG = re.compile(r"[\w-]+")
@@ -48,7 +48,7 @@ class Obo(Source):
     holds_synonyms = True
     holds_more = True
 
-    def __init__(self, request: Request, file: TextFile) -> None:
+    def __init__(self, given: GivenFile, file: TextFile) -> None:
         self._file = file
         self._reserved: set[str] = set()
         self._end = 0
@@ -67,7 +67,7 @@ class Obo(Source):
                 self._reserved.add(parent)
                 if term.id in found and parent.partition(":")[0] in prefixes | {parent}:
                     found.link(parent, term.id)
-        super().__init__(request, found)
+        super().__init__(given, found)
 
     def _read_terms(self) -> list[_Term]:
         terms: list[_Term] = []

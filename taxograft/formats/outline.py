@@ -4,11 +4,11 @@ import html
 import re
 from dataclasses import dataclass
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
 from taxograft.formats.conventions import commonest
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
 
 _BULLET = r"[-*+•◦▪]|--+|[├└]─+|[|`]--"
@@ -67,9 +67,9 @@ class Outline(Source):
     format = "an outline"
     identity = "path"
 
-    def __init__(self, request: Request, file: TextFile) -> None:
+    def __init__(self, given: GivenFile, file: TextFile) -> None:
         self._file = file
-        self._is_markdown = request.path.suffix.lower() in (".md", ".markdown")
+        self._is_markdown = given.path.suffix.lower() in (".md", ".markdown")
         self._items: dict[str, _Item] = {}
         self._lines: dict[str, int] = {}
         found = Builder()
@@ -89,7 +89,7 @@ class Outline(Source):
                 found.link(parent, id)
             self._items[id], self._lines[id] = item, line
             above.append((rank, id))
-        super().__init__(request, found)
+        super().__init__(given, found)
 
     def _entries(self) -> list[tuple[int, _Item, str]]:
         text = self._file.text

@@ -7,7 +7,7 @@ from taxograft.formats.builder import Builder, clean
 from taxograft.formats.conventions import commonest, sample
 from taxograft.formats.outline import CODE_FENCE, is_outline_item, protected, unprotected
 from taxograft.formats.paths import Separator, place_all
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
 
 _WITH_ID = re.compile(r"([^\s>\\]+)( +[-–—:=] +|[:;,|] *|\t+| +)(\S.*)")
@@ -55,7 +55,7 @@ def _title_length(file: TextFile, numbers: list[int], ids: list[str], paths: lis
 class PathList(Source):
     format = "a path list"
 
-    def __init__(self, request: Request, file: TextFile) -> None:
+    def __init__(self, given: GivenFile, file: TextFile) -> None:
         self._file = file
         lines = {n: line for n, line in enumerate(file.lines()) if clean(line) and not _COMMENT.match(line)}
         ids, texts, self._between = _split_ids(list(lines.values()))
@@ -67,7 +67,7 @@ class PathList(Source):
         placed = place_all(found := Builder(), split[start:], ids[start:])
         self._lines = dict(zip(placed, list(lines)[start:], strict=True))
         self._ids = [id for id in dict.fromkeys(ids) if id in found]
-        super().__init__(request, found)
+        super().__init__(given, found)
 
     def own_ids(self) -> list[str]:
         return self._ids

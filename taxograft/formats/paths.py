@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP, Builder, path_id
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 

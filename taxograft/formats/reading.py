@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
-from taxograft.formats.faults import BadFileError, naming
+from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.files import read_bytes
 from taxograft.formats.outline import Outline
 from taxograft.formats.path_list import PathList, is_path_list
-from taxograft.formats.source import Request, Source
+from taxograft.formats.source import GivenFile, Source
 from taxograft.formats.tables.delimited import Delimited, is_delimited
 from taxograft.formats.tables.rows import DELIMITED, WORKBOOKS, open_workbook
 from taxograft.formats.tables.table import Table
@@ -35,7 +35,7 @@ def read(
     if language and not _LANGUAGE_TAG.fullmatch(language := language.replace("_", "-")):
         raise InputError(f'"{language}" is not a language tag. Give one such as en, de or pt-BR.')
     with naming(path):
-        return parse(Request(path, read_bytes(path), language or None, dict(columns or {})))
+        return parse(GivenFile(path, read_bytes(path), language or None, dict(columns or {})))
 
 
 def from_inline(data: Any) -> Taxonomy:
@@ -43,51 +43,51 @@ def from_inline(data: Any) -> Taxonomy:
     with naming("The inline taxonomy"):
         try:
             name, text = ("inline", data) if isinstance(data, str) else ("inline.json", json.dumps(data))
-            request = Request(Path(name), text.encode())
+            given = GivenFile(Path(name), text.encode())
         except (TypeError, ValueError, RecursionError) as error:
             raise BadFileError(f"it is not plain JSON data or text: {error}.") from None
-        return parse(request).taxonomy
+        return parse(given).taxonomy
 
 
-def parse(request: Request) -> Source:
+def parse(given: GivenFile) -> Source:
     with _collector_paused():
-        source = _parse(request)
-    if request.columns and not isinstance(source, Table):
+        source = _parse(given)
+    if given.columns and not isinstance(source, Table):
         raise BadFileError(f"it is not a table but {source.format}, so leave out --column.")
     return source
 
 
-def _parse(request: Request) -> Source:
-    suffix = request.path.suffix.lower()
+def _parse(given: GivenFile) -> Source:
+    suffix = given.path.suffix.lower()
     if suffix in _SAVE_AS:
         raise BadFileError(f"{suffix} files are not read. {_SAVE_AS[suffix]} first.")
     if suffix in WORKBOOKS:
-        return Table.best_of(request, open_workbook(request.data, request.columns.get("sheet")))
-    file = TextFile.decode(request.data)
+        return Table.best_of(given, open_workbook(given.data, given.columns.get("sheet")))
+    file = TextFile.decode(given.data)
     if not file.text.strip():
         raise BadFileError("it is empty. Give a taxonomy with at least one concept.")
     if suffix in DELIMITED:
-        return Table(request, Delimited(file, suffix))
+        return Table(given, Delimited(file, suffix))
     if suffix in (".yaml", ".yml"):
         from taxograft.formats.trees.yaml_text import YamlText
 
-        return Tree(request, YamlText(file))
+        return Tree(given, YamlText(file))
     syntax = _syntax_of(file.text, suffix)
     if syntax == "rdf":
         from taxograft.formats.rdf.vocabulary import Vocabulary
 
-        return Vocabulary(request, file)
+        return Vocabulary(given, file)
     if syntax == "obo":
         from taxograft.formats.obo import Obo
 
-        return Obo(request, file)
+        return Obo(given, file)
     if syntax == "json":
         from taxograft.formats.trees.json_text import JsonText
 
-        return Tree(request, JsonText(file))
-    if suffix != ".md" and (request.columns or is_delimited(file)):
-        return Table(request, Delimited(file, suffix))
-    return PathList(request, file) if suffix != ".md" and is_path_list(file) else Outline(request, file)
+        return Tree(given, JsonText(file))
+    if suffix != ".md" and (given.columns or is_delimited(file)):
+        return Table(given, Delimited(file, suffix))
+    return PathList(given, file) if suffix != ".md" and is_path_list(file) else Outline(given, file)
 
 
 def _syntax_of(text: str, suffix: str) -> str:

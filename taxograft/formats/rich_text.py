@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import unpacks_too_far
 
 _BLOCKS = "p div section article blockquote dd dt dl tr table ul ol figcaption title"

@@ -16,7 +16,7 @@ Identity = Literal["id", "code", "label", "path"]
 
 
 @dataclass(frozen=True)
-class Request:
+class GivenFile:
     """A file's content, and how the user asked for it to be read."""
 
     path: Path
@@ -64,10 +64,10 @@ class Source(ABC):
     """Whether the file says things that a `Taxonomy` does not hold, which a conversion drops."""
     unread_columns: Sequence[str] = ()
 
-    def __init__(self, request: Request, found: Builder, language: str | None = None) -> None:
-        self.request = request
-        self.path = request.path
-        self.taxonomy = found.finish(language or request.language)
+    def __init__(self, given: GivenFile, found: Builder, language: str | None = None) -> None:
+        self.given = given
+        self.path = given.path
+        self.taxonomy = found.finish(language or given.language)
         self._reading_problems = found.problems
 
     @property

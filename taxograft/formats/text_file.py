@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 
 Edit = tuple[int, int, str]
 """Replace the text between two offsets. Line ends are given as "\\n"."""

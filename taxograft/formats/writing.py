@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from taxograft.errors import InputError, TaxograftError
+from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.changes import minter_for, plan
 from taxograft.formats.conversion import converter_for
-from taxograft.formats.faults import BadFileError, naming
 from taxograft.formats.files import check_writable, read_bytes, write_atomically
 from taxograft.formats.reading import parse
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.taxonomy import Addition, Taxonomy
 
 
@@ -51,13 +51,13 @@ def write(
         lost = sum(map(len, change.synonyms.values()))
         change.notes.append(f"{out.name} has no place for synonyms, so {lost} were not written.")
         change.synonyms = {}
-    data = source.request.data
+    data = source.given.data
     if out.exists() and source.path.exists() and out.samefile(source.path) and read_bytes(out) != data:
         raise InputError(f"{out} has changed since it was read, and is left as it is. Run the command again.")
     if change.new or change.synonyms:
         with naming(source.path):
             data = source.extended(change)
-        _check_extension(replace(source.request, data=data), change, out)
+        _check_extension(replace(source.given, data=data), change, out)
     write_atomically(out, data)
     return change.notes
 
@@ -68,7 +68,7 @@ def write_taxonomy(taxonomy: Taxonomy, out: Path | str, *, has_ids: bool = False
     notes: list[str] = []
     with naming(out):
         data = converter_for(out)(taxonomy, has_ids, notes)
-    written = _read_back(Request(out, data), out)
+    written = _read_back(GivenFile(out, data), out)
     if lost := {concept.label for concept in taxonomy} - {concept.label for concept in written}:
         raise _unfaithful(out, f'"{min(lost)}" would be lost')
     write_atomically(out, data)
@@ -80,15 +80,15 @@ def _same_format(path: Path, other: Path) -> bool:
     return first == second
 
 
-def _read_back(request: Request, out: Path) -> Taxonomy:
+def _read_back(given: GivenFile, out: Path) -> Taxonomy:
     try:
-        return parse(request).taxonomy
+        return parse(given).taxonomy
     except BadFileError as error:
         raise _unfaithful(out, str(error).rstrip(".")) from None
 
 
-def _check_extension(request: Request, change: Change, out: Path) -> None:
-    written, wanted = _read_back(request, out), change.taxonomy
+def _check_extension(given: GivenFile, change: Change, out: Path) -> None:
+    written, wanted = _read_back(given, out), change.taxonomy
     for concept in wanted:
         if (
             concept.id not in written

@@ -7,7 +7,7 @@ from sys import intern
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.terms import Text, Value
 from taxograft.formats.rdf.xml_check import check_xml

@@ -15,7 +15,7 @@ from taxograft.formats.rdf.statements import Statements, is_iri, syntax_of
 from taxograft.formats.rdf.terms import Descriptions, Text, Value
 from taxograft.formats.rdf.turtle_text import add_to_ntriples, add_to_turtle
 from taxograft.formats.rdf.xml_text import add_to_xml
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
 
 
@@ -23,13 +23,13 @@ class Vocabulary(Source):
     holds_synonyms = True
     holds_more = True
 
-    def __init__(self, request: Request, file: TextFile) -> None:
+    def __init__(self, given: GivenFile, file: TextFile) -> None:
         self._file = file
-        self._syntax = syntax_of(file.text, request.path.suffix.lower())
+        self._syntax = syntax_of(file.text, given.path.suffix.lower())
         self._statements = Statements(file, self._syntax)
-        concepts = Concepts(self._statements, request.language)
+        concepts = Concepts(self._statements, given.language)
         self._tag, self._is_skos = concepts.language or "", concepts.is_skos
-        super().__init__(request, concepts.found, concepts.language)
+        super().__init__(given, concepts.found, concepts.language)
         self._mentioned = {end for edge in concepts.found.edges for end in edge if end not in self.taxonomy}
         self.format = f"{'SKOS' if self._is_skos else 'a class hierarchy'} in {self._syntax.name}"
         self.hierarchy_property = "skos:broader" if self._is_skos else "rdfs:subClassOf"

@@ -4,7 +4,7 @@ import re
 from typing import Any
 from xml.parsers import expat
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import MAX_ENTITY_CHARACTERS
 from taxograft.formats.rdf.terms import RDF
 

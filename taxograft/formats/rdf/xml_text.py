@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.iris import split_namespace
 from taxograft.formats.rdf.terms import RDF, TYPE, Descriptions, Text, Value, prefixed, relative
 from taxograft.formats.rdf.xml_check import check_xml

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.outline import CODE_FENCE, is_outline_item
 from taxograft.formats.roles import role_of
 from taxograft.formats.tables.grid import GridChange

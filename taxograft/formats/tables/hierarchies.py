@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.conventions import sample
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.roles import FILLERS, means_no_parent, says_deprecated, split_list
 from taxograft.formats.source import Identity

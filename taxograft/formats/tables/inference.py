@@ -5,14 +5,14 @@ import shlex
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, permutations
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import clean
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.paths import Separator
 from taxograft.formats.roles import means_no_parent
+from taxograft.formats.tables.ambiguous_headers import AmbiguousHeader
 from taxograft.formats.tables.codes import parents_by_code
 from taxograft.formats.tables.layout import Layout, first_wide_row, from_header
 from taxograft.formats.tables.options import from_options
-from taxograft.formats.tables.second_look import SecondLook
 
 _CODE = re.compile(r"[^\s]*\d[^\s]*|[A-Z]{1,3}")
 _MAX_COLUMNS = 40
@@ -29,9 +29,9 @@ def find_layout(rows: Sequence[Sequence[str]], options: Mapping[str, str], langu
         ):
             _Cells(rows, layout).complete_parent_ids()
         if layout.kind == "parent ids" and "id" not in options:
-            SecondLook(rows, layout).choose_id()
+            AmbiguousHeader(rows, layout).choose_id()
         elif not options:
-            SecondLook(rows, layout).choose_levels_or_edges()
+            AmbiguousHeader(rows, layout).choose_levels_or_edges()
         return layout
     layout = layout or Layout(first_wide_row(rows))
     table = _Cells(rows, layout)

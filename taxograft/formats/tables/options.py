@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import clean
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.tables.layout import (
     TITLE_ROWS,
     Layout,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from taxograft.errors import InputError
-from taxograft.formats.faults import naming
+from taxograft.formats.bad_file import naming
 from taxograft.formats.files import read_bytes, write_atomically
 from taxograft.formats.tables.delimited import Delimited, default_delimiter, format_row
 from taxograft.formats.tables.grid import Grid

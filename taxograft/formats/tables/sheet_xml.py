@@ -11,7 +11,7 @@ from html import escape
 
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.tables.grid import GridChange
 
 _ROW = re.compile(r"<(?:\w+:)?row\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?row>)", re.DOTALL)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import count
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import clean
 from taxograft.formats.conventions import commonest, sample
 from taxograft.formats.derived import learn_rule
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import join_list, level_of
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.tables.grid import Grid, GridChange
 from taxograft.formats.tables.hierarchies import Rows
 from taxograft.formats.tables.inference import find_layout
@@ -19,12 +19,12 @@ Filler = Callable[[str], object]
 
 
 class Table(Source):
-    def __init__(self, request: Request, grid: Grid) -> None:
-        options = {role: name for role, name in request.columns.items() if role != "sheet"}
+    def __init__(self, given: GivenFile, grid: Grid) -> None:
+        options = {role: name for role, name in given.columns.items() if role != "sheet"}
         self._grid = grid
-        self._layout = layout = find_layout(grid.rows, options, request.language)
+        self._layout = layout = find_layout(grid.rows, options, given.language)
         self._rows = rows = Rows(grid, layout)
-        super().__init__(request, rows.found, layout.language)
+        super().__init__(given, rows.found, layout.language)
         self._width = commonest((len(grid.rows[number]) for number in sample(rows.numbers)), 0)
         self.format = f"{grid.name} with {layout.kind}"
         self.identity = rows.identity
@@ -37,12 +37,12 @@ class Table(Source):
         self.holds_more = bool(self.unread_columns)
 
     @classmethod
-    def best_of(cls, request: Request, sheets: Iterable[Grid]) -> "Table":
+    def best_of(cls, given: GivenFile, sheets: Iterable[Grid]) -> "Table":
         """The sheet with the most edges, since notes and lists often share a workbook with it."""
         tables, errors = [], []
         for sheet in sheets:
             try:
-                tables.append(cls(request, sheet))
+                tables.append(cls(given, sheet))
             except BadFileError as error:
                 errors.append((len(sheet.rows), BadFileError(f"in {sheet.name}, {error}", error.line)))
         best = max(tables, key=lambda table: sum(1 for _ in table.taxonomy.edges()), default=None)

@@ -18,7 +18,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.exceptions import InvalidFileException
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import unpacks_too_far
 from taxograft.formats.tables.grid import GridChange
 from taxograft.formats.tables.sheet_xml import change_sheet

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.text_file import Edit
 from taxograft.formats.trees.patching import DataText, Span
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
 from taxograft.formats.conventions import commonest, sample
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.source import Change, Identity

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.conventions import commonest
 from taxograft.formats.derived import learn_rule
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import join_list
 from taxograft.formats.source import Change
 from taxograft.formats.trees.fields import as_list, is_scalar, is_translated

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.text_file import Edit, TextFile
 
 

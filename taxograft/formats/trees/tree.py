@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.roles import plain_name, role_of
-from taxograft.formats.source import Change, Request, Source
+from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.trees.fields import holds_records, is_record, is_scalar, records_in
 from taxograft.formats.trees.names import Names
 from taxograft.formats.trees.new_records import RecordWriter
@@ -16,10 +16,10 @@ _WRAPPERS = {"taxonomy", "categories", "concepts", "terms", "data", "tree", "pat
 
 
 class Tree(Source):
-    def __init__(self, request: Request, text: DataText) -> None:
+    def __init__(self, given: GivenFile, text: DataText) -> None:
         self._text = text
-        shape = _shape_of(text.load(), request.language)
-        super().__init__(request, shape.found, shape.language)
+        shape = _shape_of(text.load(), given.language)
+        super().__init__(given, shape.found, shape.language)
         self._ids = [id for id in shape.own_ids() if id in self.taxonomy]
         self._mentioned = {id for edge in shape.found.edges for id in edge if id not in self.taxonomy}
         self.format = f"{text.name} with {shape.shape}"
@@ -43,7 +43,7 @@ class Tree(Source):
 
     def extended(self, change: Change) -> bytes:
         data = self._text.load()
-        shape = _shape_of(data, self.request.language)
+        shape = _shape_of(data, self.given.language)
         if isinstance(shape, Records):
             RecordWriter(shape, change).apply()
         else:

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.limits import MAX_ALIASED_VALUES, MAX_NESTING
 from taxograft.formats.trees.fields import as_list
 from taxograft.formats.trees.patching import Span

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import Any
 
-from taxograft.formats.faults import BadFileError
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.text_file import Edit
 from taxograft.formats.trees.patching import DataText, Span
 from taxograft.formats.trees.yaml_data import dump, load

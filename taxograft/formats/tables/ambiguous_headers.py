@@ -4,15 +4,15 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import clean
-from taxograft.formats.faults import BadFileError
 from taxograft.formats.roles import plain_name, role_of
 from taxograft.formats.tables.layout import Layout, lower_ranks, numbered_levels
 
 _GRANDPARENT = re.compile(r"(great ?)*grand ?parent( \w+)?")
 
 
-class SecondLook:
+class AmbiguousHeader:
     def __init__(self, rows: Sequence[Sequence[str]], layout: Layout) -> None:
         self._rows, self._layout = rows, layout
         self._header = [] if layout.header is None else rows[layout.header]

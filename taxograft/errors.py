@@ -2,6 +2,8 @@
 
 import errno
 
+_LONGEST_CAUSE = 200
+
 
 class TaxograftError(Exception):
     exit_code = 1
@@ -19,6 +21,11 @@ class ModelError(TaxograftError):
 
 class WorkspaceError(TaxograftError):
     """The workspace is damaged, busy, too new or out of space."""
+
+
+def cause_of(error: BaseException) -> str:
+    """Another library's error, to quote within one line."""
+    return " ".join(str(error).split())[:_LONGEST_CAUSE] or type(error).__name__
 
 
 def fault_kind(error: OSError) -> type[TaxograftError]:

@@ -14,8 +14,9 @@ from taxograft.models.protocol import (
     Reply,
     ScoringModel,
     Usage,
+    own_identity,
 )
-from taxograft.models.served import ServedModel
+from taxograft.models.served.model import ServedModel
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -55,12 +56,13 @@ def never_failing_from_cache(
 
 
 class CachedModel:
-    def __init__(self, model: LanguageModel, identity: str) -> None:
+    def __init__(self, model: LanguageModel, scope: str) -> None:
         self.name = model.name
+        self.identity = own_identity(model)
         self.window = model.window
         self.usage: Usage = model.usage
         self._model = model
-        self._identity = identity
+        self._scope = scope
 
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)
@@ -87,7 +89,7 @@ class CachedModel:
         keep: Callable[[Any], bool] = lambda _: True,
         attempt: _Attempt | None = None,
     ) -> list[Any]:
-        keys = [key_of(self._identity, request, one) for one in inputs]
+        keys = [key_of(self._scope, request, one) for one in inputs]
         known = {} if attempt and attempt.afresh else _REPLIES.recall(keys)
         if attempt and known:
             attempt.used_cache = True
@@ -117,7 +119,7 @@ class CachedScoringModel(CachedModel):
         return self._through(("score",), pairs, lambda missing: [enumerate(self._model.score(missing))])
 
 
-def cached(model: LanguageModel, identity: str = "") -> LanguageModel:
-    """`identity` tells apart models of one name; by default it is the name."""
+def cached(model: LanguageModel, scope: str = "") -> LanguageModel:
+    """`scope` tells apart models of one identity, such as those of two servers."""
     kind = CachedScoringModel if isinstance(model, ScoringModel) else CachedModel
-    return kind(model, identity or model.name)
+    return kind(model, f"{own_identity(model)} {scope}")

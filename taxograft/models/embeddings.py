@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from taxograft.models.pretrained import best_device, has_fast_bfloat16, load_pretrained
+from taxograft.models.pretrained import (
+    NO_KERNELS,
+    best_device,
+    has_fast_bfloat16,
+    load_pretrained,
+    weights_identity,
+)
 from taxograft.models.protocol import Embedder, Vectors
 from taxograft.settings import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
 
@@ -20,6 +26,10 @@ class SentenceEmbedder:
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
+
+    @cached_property
+    def identity(self) -> str:
+        return weights_identity(self.name)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         import torch
@@ -36,7 +46,9 @@ class SentenceEmbedder:
     def _model(self) -> Any:
         from sentence_transformers import SentenceTransformer
 
-        return load_pretrained(SentenceTransformer, self.name, device=best_device())
+        return load_pretrained(
+            SentenceTransformer, self.name, device=best_device(), model_kwargs={**NO_KERNELS}
+        )
 
 
 def embedder_for(name: str | None, language: str | None = None) -> Embedder:

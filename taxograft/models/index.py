@@ -7,15 +7,15 @@ import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from filelock import FileLock
 
-from taxograft.errors import WorkspaceError
+from taxograft.errors import WorkspaceError, cause_of
 from taxograft.folders import cache_folder
-from taxograft.models.faults import cause_of
 from taxograft.models.memory import Memory, key_of
-from taxograft.models.protocol import Embedder, Vectors
+from taxograft.models.protocol import Embedder, Vectors, own_identity
 
 _BATCH = 4096
 _MOST_REMEMBERED = 50_000
@@ -41,11 +41,12 @@ class VectorIndex:
 
     def __init__(self, embedder: Embedder, texts: Sequence[str]) -> None:
         self.embedder = embedder
+        self._identity = own_identity(embedder)
         self.texts = list(dict.fromkeys(texts))
         self._recent: dict[str, Vectors] = {}
         self._indexed: dict[str, Vectors] = {}
         self._close: Callable[[], object] = lambda: None
-        digest = hashlib.sha256(json.dumps([embedder.name, self.texts]).encode()).hexdigest()[:24]
+        digest = hashlib.sha256(json.dumps([self._identity, self.texts]).encode()).hexdigest()[:24]
         self._folder = cache_folder("indexes") / digest
         with FileLock(self._folder.with_suffix(".lock")):
             for start in range(0, len(self.texts), _BATCH):
@@ -77,7 +78,7 @@ class VectorIndex:
         ]
 
     def _embed_once(self, texts: list[str]) -> None:
-        keys = {text: key_of(self.embedder.name, text) for text in texts}
+        keys = {text: key_of(self._identity, text) for text in texts}
         known = _EMBEDDINGS.recall(keys.values())
         if missing := [text for text, key in keys.items() if key not in known]:
             fresh = dict(zip(map(keys.__getitem__, missing), self.embedder.embed(missing), strict=True))
@@ -108,16 +109,10 @@ class VectorIndex:
 
     def _open(self) -> None:
         import chromadb
-        from chromadb.api.shared_system_client import SharedSystemClient
 
-        try:
-            client: Any = chromadb.PersistentClient(
-                self._folder, chromadb.Settings(anonymized_telemetry=False)
-            )
-        except BaseException:
-            # Chroma would hand out the half-opened client again, even after a rebuild.
-            SharedSystemClient._identifier_to_system.pop(str(self._folder), None)
-            raise
+        # A rebuilt index gets a new path, since Chroma would hand out a half-opened client again.
+        store = next(self._folder.glob("chroma-*"), self._folder / f"chroma-{uuid4().hex}")
+        client: Any = chromadb.PersistentClient(store, chromadb.Settings(anonymized_telemetry=False))
         self._close = weakref.finalize(self, client.close)
         # One thread, since with more the search graph differs from build to build.
         self._collection = client.get_or_create_collection(
@@ -128,7 +123,7 @@ class VectorIndex:
         """Of the search graph's files, on whose damage Chroma may crash rather than raise."""
         digest = hashlib.sha256()
         # A small index has no saved graph, only scratch files that change at every opening.
-        saved = [marker.parent for marker in self._folder.glob("*/index_metadata.*")]
+        saved = [marker.parent for marker in self._folder.glob("*/*/index_metadata.*")]
         for path in sorted(path for folder in saved for path in folder.iterdir()):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

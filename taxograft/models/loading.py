@@ -8,13 +8,13 @@ from langchain_core.language_models import BaseChatModel
 from taxograft.errors import InputError
 from taxograft.models.cached import cached
 from taxograft.models.pretrained import weights_identity
-from taxograft.models.protocol import LanguageModel
-from taxograft.models.served import ServedModel
-from taxograft.models.servers import connect
+from taxograft.models.protocol import LanguageModel, own_identity
+from taxograft.models.served.model import ServedModel
+from taxograft.models.served.servers import connect
 from taxograft.models.spread import Cluster, spread
 
 if TYPE_CHECKING:
-    from taxograft.models.local import LocalModel
+    from taxograft.models.local.model import LocalModel
 
 ModelLike = str | BaseChatModel | LanguageModel
 
@@ -28,15 +28,20 @@ def language_model(
     """
     if isinstance(model, str):
         loaded = from_spec(model, concurrency=concurrency, cluster=cluster)
-        if isinstance(loaded, ServedModel):
-            return cached(loaded, f"{model} {loaded.server.address} {loaded.server.version}")
-        return cached(loaded, f"hf:{weights_identity(model.partition(':')[2])}")
+        return cached(loaded, loaded.server.address if isinstance(loaded, ServedModel) else "")
     if isinstance(model, BaseChatModel):
         served = ServedModel(model, model_name(model), concurrency)
         if served.server.address:
             served.check()
         return served
     return spread(model, cluster) if cluster else model
+
+
+def identity_of(model: ModelLike) -> str:
+    """What changes whenever the weights do. They are neither loaded nor downloaded."""
+    if isinstance(model, str) and runs_in_process(model):
+        return f"hf:{weights_identity(parse_spec(model)[1])}"
+    return own_identity(language_model(model))
 
 
 def model_name(model: ModelLike) -> str:
@@ -75,6 +80,6 @@ def from_spec(spec: str, *, concurrency: int = 4, cluster: Cluster | None = None
 
 @lru_cache(maxsize=2)
 def _local_model(source: str, identity: str) -> "LocalModel":
-    from taxograft.models.local import LocalModel
+    from taxograft.models.local.model import LocalModel
 
     return LocalModel(source)

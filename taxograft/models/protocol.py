@@ -100,3 +100,8 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row of unit length for each text."""
+
+
+def own_identity(model: LanguageModel | Embedder) -> str:
+    """A model may have an `identity` that changes with its weights. Otherwise its name must do."""
+    return str(getattr(model, "identity", model.name))

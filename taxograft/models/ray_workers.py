@@ -14,8 +14,7 @@ from urllib.parse import urlsplit
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from taxograft.errors import ModelError, TaxograftError
-from taxograft.models.faults import cause_of
+from taxograft.errors import ModelError, TaxograftError, cause_of
 from taxograft.models.protocol import LanguageModel, Usage
 
 _CONNECT_SECONDS = 10

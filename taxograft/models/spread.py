@@ -15,6 +15,7 @@ from taxograft.models.protocol import (
     Reply,
     ScoringModel,
     Usage,
+    own_identity,
 )
 
 # Fixed, because rounding depends on a batch's contents, and results must not depend on the cluster's size.
@@ -38,6 +39,7 @@ class SpreadModel:
         from taxograft.models.ray_workers import Workers
 
         self.name = model.name
+        self.identity = own_identity(model)
         self.window = model.window
         self.usage = Usage()
         self._model = model

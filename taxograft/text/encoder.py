@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from taxograft.models.pretrained import best_device, load_pretrained
+from taxograft.models.pretrained import NO_KERNELS, best_device, load_pretrained
 from taxograft.models.protocol import Vectors
 from taxograft.text.passage import Passage
 
@@ -49,6 +49,6 @@ def _loaded() -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     model = load_pretrained(
-        AutoModel.from_pretrained, ENCODER, num_hidden_layers=_LAYERS, add_pooling_layer=False
+        AutoModel.from_pretrained, ENCODER, num_hidden_layers=_LAYERS, add_pooling_layer=False, **NO_KERNELS
     )
     return load_pretrained(AutoTokenizer.from_pretrained, ENCODER), model.to(best_device()).eval()

@@ -16,7 +16,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, get_
 
 from taxograft.errors import InputError, ModelError
 from taxograft.folders import cache_folder
-from taxograft.models.pretrained import best_device, has_fast_bfloat16, load_pretrained
+from taxograft.models.pretrained import NO_KERNELS, best_device, has_fast_bfloat16, load_pretrained
 from taxograft.settings import CLASSIFIER_BASE
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
@@ -46,7 +46,8 @@ class Classifier:
         self._device = best_device()
         self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, str(source), truncation_side="left")
         loader = AutoModelForSequenceClassification.from_pretrained
-        self._network = load_pretrained(loader, str(source), use_safetensors=True, **options).to(self._device)
+        self._network = load_pretrained(loader, str(source), use_safetensors=True, **NO_KERNELS, **options)
+        self._network.to(self._device)
 
     @classmethod
     def for_taxonomy(
@@ -56,7 +57,7 @@ class Classifier:
         card = {
             "format": FORMAT_VERSION,
             "base": CLASSIFIER_BASE,
-            "taxonomy": taxonomy.fingerprint(),
+            "taxonomy": _digest(taxonomy),
             "seed": seed,
         }
         folder = cache_folder("classifiers") / hashlib.sha256(json.dumps(card).encode()).hexdigest()[:24]
@@ -132,6 +133,13 @@ class Classifier:
         # Written last, so that it marks a whole classifier.
         (folder / _CARD).write_text(json.dumps(card, indent=2), encoding="utf-8")
         self.source = folder
+
+
+def _digest(taxonomy: Taxonomy) -> str:
+    """Part of the saved format. Scopes, other languages and notation do not enter it."""
+    content = taxonomy.to_json()
+    content |= {part: [row[:4] for row in content[part]] for part in ("concepts", "deprecated")}
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
 
 def training_batches(taxonomy: Taxonomy, seed: int) -> list[list[Example]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from taxograft.models import faults
+from taxograft.models.served import retries
 from tests.faults.scenes import Outcome, exit_code, shop_file
 from tests.faults.server import FaultyServer
 
@@ -9,7 +9,7 @@ from tests.faults.server import FaultyServer
 def server(monkeypatch):
     """Both `ollama:tiny` and `openai:tiny`, with waits too short to notice."""
     server = FaultyServer()
-    monkeypatch.setattr(faults, "FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.001)
     monkeypatch.setenv("OLLAMA_HOST", server.url)
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
     for name in ("OPENAI_API_BASE", "OPENAI_API_KEY", "OLLAMA_API_KEY", "TAXOGRAFT_TIMEOUT"):

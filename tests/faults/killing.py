@@ -18,7 +18,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from taxograft.models import loading
-from taxograft.models.served import ServedModel
+from taxograft.models.served.model import ServedModel
 from tests.faults.scenes import exit_code, names_under, recorded, shop_file
 from tests.scripted import proposing
 

@@ -55,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self.silence()
         if self.server.key and self.headers["Authorization"] != f"Bearer {self.server.key}":
             return self.refuse(401)
-        tags = [{"name": "tiny:latest", "digest": self.server.digest}]
+        tags = [{"model": "tiny:latest", "digest": self.server.digest}]
         return self.send(json.dumps({"models": tags, "data": [{"id": "tiny"}]}))
 
     def do_POST(self):

@@ -78,10 +78,10 @@ def texts(count):
 @pytest.mark.parametrize(
     ("count", "pattern"),
     [
-        (30, "*/chroma.sqlite3"),
-        (30, "*/*/*.bin"),
-        (1100, "*/*/data_level0.bin"),
-        (1100, "*/*/index_metadata.*"),
+        (30, "*/*/chroma.sqlite3"),
+        (30, "*/*/*/*.bin"),
+        (1100, "*/*/*/data_level0.bin"),
+        (1100, "*/*/*/index_metadata.*"),
     ],
 )
 def test_a_damaged_index_is_rebuilt_without_embedding_again(count, pattern):

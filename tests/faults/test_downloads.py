@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from taxograft.errors import ModelError
+from taxograft.models import hub
 from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import from_spec
 from taxograft.models.pretrained import load_pretrained, weights_identity
@@ -66,16 +67,10 @@ def test_a_classifier_never_loads_from_a_pickle(tmp_path):
         Classifier(tmp_path)
 
 
-def test_a_missing_folder_is_not_looked_for_on_the_hub():
-    tries = []
-
-    def loader(name, **options):
-        tries.append(options.get("local_files_only"))
-        raise OSError("not found")
-
+def test_a_missing_folder_is_not_looked_for_on_the_hub(monkeypatch):
+    monkeypatch.setattr(hub, "pinned", lambda name: pytest.fail("the hub was asked"))
     with pytest.raises(ModelError, match="no such folder"):
-        load_pretrained(loader, "./secret-project")
-    assert tries == [True]
+        from_spec("hf:./secret-project")
 
 
 def test_new_weights_in_a_folder_do_not_get_the_old_ones_replies(tmp_path):

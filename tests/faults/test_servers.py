@@ -9,9 +9,9 @@ from langchain_ollama import ChatOllama
 
 import taxograft
 from taxograft.errors import ModelError
-from taxograft.models import faults, servers
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ChatPrompt, Reply
+from taxograft.models.served import retries, servers
 from taxograft.validators.choosing import Checker
 from tests.faults.scenes import SEED, SHOP, names_under, recorded
 from tests.faults.server import FaultyServer
@@ -51,9 +51,9 @@ def test_a_silent_server_times_out_and_is_asked_again(server, model, monkeypatch
 def test_each_wait_is_longer_than_the_last(server, monkeypatch):
     waits = []
     monkeypatch.setattr(tenacity.nap.time, "sleep", waits.append)
-    server.faults["Dogs"] = [503] * (faults.ATTEMPTS - 1)
+    server.faults["Dogs"] = [503] * (retries.ATTEMPTS - 1)
     ask(language_model("ollama:tiny"), "Dogs")
-    assert len(waits) == faults.ATTEMPTS - 1
+    assert len(waits) == retries.ATTEMPTS - 1
     assert waits == sorted(waits)
     assert waits[-1] > 4 * waits[0]
 
@@ -200,7 +200,7 @@ def test_a_server_that_fails_for_good_stops_the_run_and_no_item_is_blamed(server
 
 
 def test_an_item_outlasts_a_restart_of_the_server(server):
-    server.faults = {"Dogs": [503] * faults.ATTEMPTS, "": [503] * 3}
+    server.faults = {"Dogs": [503] * retries.ATTEMPTS, "": [503] * 3}
     assert ask(language_model("ollama:tiny"), "Dogs") == [Reply(DOGS)]
 
 

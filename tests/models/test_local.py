@@ -4,8 +4,8 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from taxograft.models.int8 import Int8Linear
-from taxograft.models.local import LocalModel
+from taxograft.models.local.int8 import Int8Linear
+from taxograft.models.local.model import LocalModel
 from taxograft.models.pretrained import cpu_has
 from taxograft.models.protocol import ChatPrompt, ListPrompt
 from tests.scripted import SMALLEST_MODEL

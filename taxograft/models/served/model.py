@@ -9,11 +9,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langgraph.constants import TAG_NOSTREAM
 
-from taxograft.errors import TaxograftError
-from taxograft.models.faults import ATTEMPTS, BrokenReplyError, cause_of, is_passing, patiently, status_of
+from taxograft.errors import TaxograftError, cause_of
 from taxograft.models.protocol import ChatPrompt, Reply, Usage
-from taxograft.models.servers import server_of
-from taxograft.models.threads import as_finished
+from taxograft.models.served.retries import ATTEMPTS, BrokenReplyError, is_passing, patiently, status_of
+from taxograft.models.served.servers import server_of
+from taxograft.models.served.threads import as_finished
 
 _THINKING = re.compile(r"<(think|thinking)>.*?(</\1>|\Z)|\A.*?</think>", re.DOTALL)
 _CUT_OFF = ("length", "max_tokens")
@@ -30,6 +30,10 @@ class ServedModel:
         self.usage = Usage()
         self._concurrency = concurrency
         self._counting = threading.Lock()
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} {self.server.version}".strip()
 
     def check(self) -> None:
         """Raise now if the server is down, lacks the model or refuses the key."""

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
+from taxograft.models.local.token_tree import common_length
 from taxograft.models.protocol import Usage
-from taxograft.models.token_tree import common_length
 
 _BATCH_ROWS = 32
 _BATCH_TOKENS = 12_000

@@ -18,7 +18,6 @@ FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60
 _DEFAULT_TIMEOUT_SECONDS = 300
 _PASSING_STATUSES = (408, 409, 425, 429)
-_LONGEST_CAUSE = 200
 
 
 class BrokenReplyError(Exception):
@@ -57,10 +56,6 @@ def is_unreachable(error: BaseException | None) -> bool:
             return True
         error = error.__cause__ or error.__context__
     return False
-
-
-def cause_of(error: BaseException) -> str:
-    return " ".join(str(error).split())[:_LONGEST_CAUSE] or type(error).__name__
 
 
 def patiently(

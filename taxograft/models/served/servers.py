@@ -4,13 +4,12 @@ import os
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from langchain_core.language_models import BaseChatModel
 
-from taxograft.errors import InputError, ModelError
-from taxograft.models.faults import (
-    cause_of,
+from taxograft.errors import InputError, ModelError, cause_of
+from taxograft.models.served.retries import (
     is_passing,
     is_unreachable,
     patiently,
@@ -82,22 +81,27 @@ class Ollama(Server):
         unset = {"reasoning": False, "num_ctx": DEFAULT_WINDOW}
         update = {field: value for field, value in unset.items() if getattr(chat_model, field) is None}
         super().__init__(chat_model.model_copy(update=update), name)
-        self._http = chat_model._client._client
+        host = chat_model.base_url or os.environ.get("OLLAMA_HOST") or "127.0.0.1:11434"
+        self.address = (host if "//" in host else f"http://{host}").rstrip("/")
+        self._options = {**(chat_model.client_kwargs or {}), **(chat_model.sync_client_kwargs or {})}
+        if (parts := urlsplit(self.address)).username:
+            self._options["auth"] = unquote(parts.username), unquote(parts.password or "")
+        self._host = host
         self._tag = chat_model.model
-        self.address = str(self._http.base_url).rstrip("/")
         self.window = chat_model.num_ctx or DEFAULT_WINDOW
         self._if_missing = f"Run `ollama pull {self._tag}`."
 
     def _is_listed(self) -> bool:
-        listing = self._http.get("/api/tags", timeout=_LISTING_SECONDS).raise_for_status().json()
+        from ollama import Client
+
+        client = Client(self._host, **self._options | {"timeout": _LISTING_SECONDS})
         names = (self._tag.lower(), f"{self._tag.lower()}:latest")
-        entry = next((model for model in listing["models"] if model["name"].lower() in names), None)
+        entry = next((model for model in client.list().models if str(model.model).lower() in names), None)
         if entry is None:
             return False
-        self.version = entry.get("digest", "")
+        self.version = entry.digest or ""
         # Ollama lowers num_ctx to what the model was trained on, and then cuts prompts silently.
-        shown = self._http.post("/api/show", json={"model": self._tag}, timeout=_LISTING_SECONDS)
-        facts = shown.json().get("model_info", {}) if shown.is_success else {}
+        facts = client.show(self._tag).modelinfo or {}
         trained = facts.get(f"{facts.get('general.architecture')}.context_length")
         self.window = min(self.window, trained or self.window)
         return True
@@ -110,10 +114,10 @@ class OpenAICompatible(Server):
 
     def __init__(self, chat_model: Any, name: str) -> None:
         super().__init__(chat_model, name)
-        self._client = chat_model.root_client
+        self._api = chat_model.root_client
         self._id = chat_model.model_name
         self._extra_body = chat_model.extra_body
-        self.address = str(self._client.base_url).rstrip("/")
+        self.address = str(self._api.base_url).rstrip("/")
 
     def reply_limit(self, tokens: int) -> dict[str, Any]:
         if (urlsplit(self.address).hostname or "").endswith((".openai.com", ".azure.com")):
@@ -122,7 +126,7 @@ class OpenAICompatible(Server):
         return {"max_tokens": None, "extra_body": {**(self._extra_body or {}), "max_tokens": tokens}}
 
     def _is_listed(self) -> bool:
-        for model in self._client.models.list(timeout=_LISTING_SECONDS).data:
+        for model in self._api.models.list(timeout=_LISTING_SECONDS).data:
             if model.id == self._id:
                 # vLLM adds these two.
                 self.window = min(self.window, getattr(model, "max_model_len", None) or self.window)

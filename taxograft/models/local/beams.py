@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from taxograft.models.local.token_tree import TokenTree
 from taxograft.models.protocol import ListItem
-from taxograft.models.token_tree import TokenTree
 from taxograft.taxonomy.cleaning import unused_marks
 from taxograft.taxonomy.labels import name_key
 

@@ -10,12 +10,19 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from taxograft.errors import ModelError
-from taxograft.models import int8
-from taxograft.models.batched_chat import generate
-from taxograft.models.beams import search_lists
-from taxograft.models.pretrained import best_device, cpu_has, has_fast_bfloat16, load_pretrained
+from taxograft.models.local import int8
+from taxograft.models.local.batched_chat import generate
+from taxograft.models.local.beams import search_lists
+from taxograft.models.local.token_tree import TokenTree, common_length, packs
+from taxograft.models.pretrained import (
+    NO_KERNELS,
+    best_device,
+    cpu_has,
+    has_fast_bfloat16,
+    load_pretrained,
+    weights_identity,
+)
 from taxograft.models.protocol import ChatPrompt, ListItem, ListPrompt, Reply, Usage
-from taxograft.models.token_tree import TokenTree, common_length, packs
 
 _LONGEST_WINDOW = 8192
 _TREE_TOKENS = {"cpu": 350, "mps": 1500, "cuda": 4000}
@@ -26,12 +33,13 @@ class LocalModel:
 
     def __init__(self, source: str, *, quantize: bool = True) -> None:
         self.name = f"hf:{source}"
+        self.identity = f"hf:{weights_identity(source)}"
         self.usage = Usage()
         self._source = source
         self._device = best_device()
         self._quantize = quantize and self._device == "cpu" and cpu_has("avx512_vnni", "avx_vnni")
-        self._config = load_pretrained(AutoConfig.from_pretrained, source).get_text_config()
-        self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, source)
+        self._config = load_pretrained(AutoConfig.from_pretrained, source, weights=False).get_text_config()
+        self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, source, weights=False)
         self.window = min(getattr(self._config, "max_position_embeddings", _LONGEST_WINDOW), _LONGEST_WINDOW)
         self._lock = threading.RLock()
 
@@ -102,7 +110,9 @@ class LocalModel:
             dtype = torch.bfloat16
         else:
             dtype = torch.float32 if self._device == "cpu" else torch.float16
-        network = load_pretrained(AutoModelForCausalLM.from_pretrained, self._source, dtype=dtype)
+        network = load_pretrained(
+            AutoModelForCausalLM.from_pretrained, self._source, dtype=dtype, **NO_KERNELS
+        )
         if self._quantize:
             int8.quantize(network)
         return network.to(self._device).eval()

@@ -1,0 +1,1 @@
+"""Open models that run in this process."""

@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import huggingface_hub as hub
+from huggingface_hub import constants
 from huggingface_hub.errors import (
     CachedRepoTreeNotFoundError,
     LocalEntryNotFoundError,
     RevisionResolutionError,
 )
+from huggingface_hub.utils import enable_progress_bars
 
 # Of each group's alternatives, the first that a repository has is taken.
 _SETTINGS = (
@@ -32,7 +34,7 @@ _FOLDER = r"((\w+_)?\d+_\w+/)?"
 
 def pinned(name: str) -> tuple[str, str]:
     """The repository and its commit: the cached one, or else the newest, which is then kept."""
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     repositories = [name] if "/" in name else [name, f"sentence-transformers/{name}"]
     *tries, last = [(repository, cached) for cached in (True, False) for repository in repositories]
     for repository, cached in tries:
@@ -44,7 +46,7 @@ def pinned(name: str) -> tuple[str, str]:
 def download(name: str, *, weights: bool, code: bool) -> Path:
     """Its folder. The hub is asked only while something is missing."""
     repository, commit = pinned(name)
-    hub.utils.enable_progress_bars()
+    enable_progress_bars()
 
     def fetch(files: list[str], cached: bool = False) -> Path:
         folder = hub.snapshot_download(

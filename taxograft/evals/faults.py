@@ -15,8 +15,6 @@ from taxograft.validators.protocol import Candidate
 
 FAULT_KINDS = (*NEGATIVE_KINDS, "synonym", "accessory", "malformed")
 _ACCESSORIES = re.compile(r"(.+?) (?:parts (?:&|and) accessories|accessories|parts)", re.IGNORECASE)
-# The Plant Ontology gives a synonym's true scope in its text, along with its language if that is foreign.
-_SCOPE_NOTE = re.compile(r"\s*\(([^()]*\b(?:exact|narrow|broad|related)\b[^()]*)\)$")
 
 
 @dataclass(frozen=True)
@@ -80,22 +78,12 @@ def _synonyms_to_hide(taxonomy: Taxonomy, seed: int) -> dict[str, str]:
     for concept in taxonomy:
         names = [
             name
-            for name in map(_bare_synonym, concept.synonyms)
-            if name
-            and name_key(name) != name_key(concept.label)
-            and set(taxonomy.named(name)) <= {concept.id}
+            for name in (n.text for n in concept.names if n.means_the_same and not n.language)
+            if name_key(name) != name_key(concept.label) and set(taxonomy.named(name)) <= {concept.id}
         ]
         if names and taxonomy.parents(concept.id):
             chosen[concept.id] = chance.choice(names)
     return dict(sampled(list(chosen.items()), len(chosen) // 2 + 1, seed))
-
-
-def _bare_synonym(text: str) -> str:
-    """Empty for a translation, a plural, or a name that its own note says is not exact."""
-    note = _SCOPE_NOTE.search(text)
-    if note is None:
-        return text
-    return _bare_synonym(text[: note.start()]) if note[1] == "exact" else ""
 
 
 def _accessories(mask: Mask) -> Iterator[Candidate]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import MAX_CONCEPTS, MAX_DEPTH
@@ -27,6 +27,18 @@ def path_id(parent: str | None, label: str) -> str:
     return label if parent is None else parent + PATH_SEPARATOR + label
 
 
+def _distinct(names: Collection[Name], label: str) -> tuple[Name, ...]:
+    """Clean, and each once. A language has one label; any further one is a synonym."""
+    kept: dict[tuple[str, str], Name] = {}
+    labelled = {""}
+    for name in names:
+        text, scope, tag = clean(name.text), name.scope, name.language
+        if text and (tag or text != label) and (text, tag) not in kept:
+            kept[text, tag] = Name(text, "exact" if scope == "label" and tag in labelled else scope, tag)
+            labelled.add(tag if scope == "label" else "")
+    return tuple(kept.values())
+
+
 class Builder:
     def __init__(self) -> None:
         self.concepts: dict[str, Concept] = {}
@@ -41,25 +53,30 @@ class Builder:
         self,
         id: str,
         label: str,
-        synonyms: Iterable[str] = (),
+        names: Collection[Name] = (),
         definition: str = "",
         deprecated: bool = False,
+        other_definitions: Collection[tuple[str, str]] = (),
+        notation: str = "",
     ) -> None:
         """`label` is already clean. A concept may be given again, as when it has a row per parent."""
         shelf = self.deprecated if deprecated else self.concepts
         if known := shelf.get(id):
             if label != known.label:
                 self._report_clash(known, label)
-            label, synonyms = known.label, (*known.synonyms, *synonyms)
-            definition = known.definition or definition
+            label, names = known.label, (*known.names, *names)
+            definition, notation = known.definition or definition, known.notation or notation
+            other_definitions = known.other_definitions or other_definitions
         elif len(shelf) >= MAX_CONCEPTS:
             raise BadFileError(f"there are more than {MAX_CONCEPTS:,} concepts, which is the limit.")
-        others = (
-            tuple(Name(s) for s in dict.fromkeys(map(clean, synonyms)) if s and s != label)
-            if synonyms
-            else ()
+        shelf[id] = Concept(
+            id,
+            label,
+            _distinct(names, label) if names else (),
+            definition and clean(definition),
+            tuple((tag, clean(text)) for tag, text in other_definitions) if other_definitions else (),
+            notation and clean(notation),
         )
-        shelf[id] = Concept(id, label, others, definition and clean(definition))
 
     def link(self, parent: str, child: str) -> None:
         self.edges.append((parent, child))

@@ -53,7 +53,13 @@ def _details(taxonomy: Taxonomy) -> dict[str, int]:
         "synonyms": sum(len(concept.synonyms) for concept in taxonomy),
         "definitions": sum(bool(concept.definition) for concept in taxonomy),
         "deprecated_concepts": len(taxonomy.deprecated),
+        **_translations_and_notations(taxonomy),
     }
+
+
+def _translations_and_notations(taxonomy: Taxonomy) -> dict[str, int]:
+    others = (len(c.names) - len(c.synonyms) + len(c.other_definitions) for c in taxonomy)
+    return {"texts_in_other_languages": sum(others), "notations": sum(bool(c.notation) for c in taxonomy)}
 
 
 def _table(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
@@ -107,7 +113,11 @@ def _outline(taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
 
 
 def _record(concept: Concept, has_ids: bool) -> dict[str, Any]:
-    fields = {"name": concept.label, "synonyms": list(concept.synonyms), "definition": concept.definition}
+    fields: dict[str, Any] = {"name": concept.label, "synonyms": [], "definition": concept.definition}
+    for name in concept.names:
+        if not name.language:
+            key = "synonyms" if name.means_the_same else f"{name.scope}_synonyms"
+            fields.setdefault(key, []).append(name.text)
     return ({"id": concept.id} if has_ids else {}) | {key: value for key, value in fields.items() if value}
 
 
@@ -115,6 +125,7 @@ def _nested(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) ->
     """A concept with several parents stands under each with the same id; its children follow it once."""
     if not has_ids and len(taxonomy) != sum(1 for _ in _places(taxonomy)):
         taxonomy, has_ids = _numbered(taxonomy), True
+    _note_losses("A tree of records", notes, **_translations_and_notations(taxonomy))
     lists: list[list[dict[str, Any]]] = [[]]
     for path, _ in _places(taxonomy):
         record: dict[str, Any] = _record(taxonomy[path[-1]], has_ids) | {"children": []}

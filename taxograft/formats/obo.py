@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
+from taxograft.formats.details import SCOPES, noted_name
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
+from taxograft.taxonomy import Name
 
 _TAG = re.compile(r"[\w-]+")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
@@ -22,7 +24,7 @@ class _Term:
     namespace: str = ""
     definition: str = ""
     obsolete: bool = False
-    synonyms: list[str] = field(default_factory=list)
+    synonyms: list[Name] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
     synonyms_after: int = 0
     """The line that a new synonym follows, by the format's order of tags."""
@@ -59,7 +61,8 @@ class Obo(Source):
                 raise BadFileError("this term has no id. Give it one.", term.line + 1)
             # A stanza without a name only mentions a term of another ontology, or adds to one of this.
             if term.name or term.obsolete:
-                found.add(term.id, term.name or term.id, term.synonyms, term.definition, term.obsolete)
+                names = term.synonyms and [noted_name(name, given.language) for name in term.synonyms]
+                found.add(term.id, term.name or term.id, names, term.definition, term.obsolete)
         self._terms = {term.id: term for term in terms if term.name}
         prefixes = {id.partition(":")[0] for id in found.concepts}
         for term in terms:
@@ -103,7 +106,8 @@ class Obo(Source):
             if tag == "def":
                 term.definition = _unescaped(quoted[1])
             else:
-                term.synonyms.append(_unescaped(quoted[1]))
+                said = re.split("[ _]", tag if "_" in tag else value[quoted.end() :].strip())[0]
+                term.synonyms.append(Name(_unescaped(quoted[1]), SCOPES.get(said.lower(), "related")))
         elif tag not in ("alt_id", "comment", "subset"):
             term.obsolete |= tag == "is_obsolete" and value.startswith("true")
             return

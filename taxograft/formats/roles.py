@@ -17,8 +17,8 @@ _ROLES = {
     r"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
     "child": rf"(?:child|hyponym|narrower|subclass)(?: ?{_NAME}){{0,2}}",
     "path": rf"(?:\w+ ){{0,2}}(?:path|breadcrumbs?|hierarchy|lineage)|full ?{_NAME}",
-    "synonyms": r"(?:skos )?(?:synonyms?|alias(?:es)?|alt(?:ernative|ernate)? ?(?:label|name|term)s?"
-    r"|used? for)",
+    "synonyms": r"(?:skos )?(?:(?:(?:exact|narrow|broad|related) )?synonyms?|alias(?:es)?"
+    r"|(?:alt(?:ernative|ernate)?|hidden) ?(?:label|name|term)s?|used? for)",
     "definition": r"(?:skos )?(?:definition|def|scope note)",
     "deprecated": r"(?:is )?(?:deprecated|obsolete|retired)",
     "status": r"status",
@@ -67,6 +67,13 @@ def vagueness(name: str) -> tuple[bool, int]:
     """Of two names for one role the less vague wins: "name" over "type", and "id" over "external id"."""
     words = plain_name(name).split()
     return {"name", "label", "title", "id"}.isdisjoint(words), len(words)
+
+
+def is_loose_synonym(name: str) -> bool:
+    """A new synonym is exact, and must not go into such a field."""
+    return role_and_language(name)[0] == "synonyms" and name.lower().startswith(
+        ("narrow", "broad", "related")
+    )
 
 
 def says_deprecated(role: str, value: object) -> bool:

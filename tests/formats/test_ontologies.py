@@ -5,7 +5,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace
 
 from taxograft import formats
 from taxograft.errors import InputError
-from taxograft.taxonomy import Addition
+from taxograft.taxonomy import Addition, Concept, Name
 from tests.formats.samples import FILES, PREFIXES, grow, paths_of, read
 
 EX = Namespace("http://example.org/")
@@ -140,6 +140,52 @@ def test_conversion_to_owl_keeps_what_the_model_holds():
     new = graph(grow(source, out="out.owl"), "xml")
     assert {(EX["2"], RDF.type, OWL.Class), (EX["2"], RDFS.subClassOf, EX["1"])} < set(new)
     assert formats.read("out.owl").taxonomy.to_json() == source.taxonomy.to_json()
+
+
+def test_names_and_definitions_in_every_language():
+    dogs = read("t.ttl", THESAURUS, language="de").taxonomy[str(EX["2"])]
+    assert set(dogs.names) == {Name("Dogs", "label", "en"), Name("Hounds", "exact", "en-gb"), Name("Köter")}
+    assert (dogs.definition, dogs.other_definitions, dogs.notation) == ("", (("en", "They bark."),), "2")
+
+
+@pytest.mark.parametrize("target", ["obo", "owl", "ttl", "json", "yaml"])
+def test_synonyms_keep_their_scope(target):
+    synonyms = ['"canine (exact)" EXACT', '"puppy" NARROW', '"pet (broad, plural)" EXACT', '"cur (slang)"']
+    content = "[Term]\nid: X:001\nname: dog\n" + "".join(f"synonym: {text} []\n" for text in synonyms)
+    source = read("t.obo", content + 'synonym: "perro (Spanish, exact)" EXACT Spanish []\n')
+    notes = formats.write(source, [], f"out.{target}")
+    [dog] = taxonomy = formats.read(f"out.{target}").taxonomy
+    assert {n for n in dog.names if not n.language} == {
+        Name("canine"),
+        Name("puppy", "narrow"),
+        Name("pet", "broad"),
+        Name("cur (slang)", "related"),
+    }
+    assert (taxonomy.named("canine"), taxonomy.named("puppy")) == ([dog.id], ())
+    assert (Name("perro", "exact", "es") in dog.names) != ("other languages (1)" in str(notes))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "t.csv",
+            "id,name,name_de,parent,narrow synonyms,definition_de,notation\n"
+            "1,Dog,Hund,,Pup,Bellt.,A1\n2,Pug,,1",
+        ),
+        (
+            "t.yaml",
+            "- {id: 1, name: Dog, name_de: Hund, narrow_synonyms: [Pup], definition_de: Bellt., code: A1}",
+        ),
+        (
+            "t.yaml",
+            "- {id: 1, name: {en: Dog, de: Hund}, narrowSynonyms: Pup, def: {de: Bellt.}, code: A1}",
+        ),
+    ],
+)
+def test_tables_and_records_give_the_same_details(name, content):
+    names = (Name("Hund", "label", "de"), Name("Pup", "narrow"))
+    assert read(name, content).taxonomy["1"] == Concept("1", "Dog", names, "", (("de", "Bellt."),), "A1")
 
 
 def test_obo_clauses():

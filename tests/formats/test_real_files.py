@@ -102,6 +102,7 @@ def test_languages(shared_data):
     thesaurus = shared_data / "real/silknow-thesaurus.ttl"
     labels = {tag: {c.label for c in formats.read(thesaurus, language=tag).taxonomy} for tag in (None, "fr")}
     assert "Satin (fabric)" in labels[None] - labels["fr"]
+    assert formats.read(thesaurus).taxonomy.named("Terciopelo")
     assert "Satin (tissu)" in labels["fr"] - labels[None]
     assert formats.read(shared_data / "real/pizza.owl", language="pt").taxonomy.named("Pais")
     pizza = formats.read(shared_data / "real/pizza.owl").taxonomy

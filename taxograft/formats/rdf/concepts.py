@@ -6,12 +6,14 @@ from urllib.parse import unquote
 
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.conventions import commonest, sample
+from taxograft.formats.details import noted_name
 from taxograft.formats.iris import split_namespace
-from taxograft.formats.languages import choose_language, same_language
+from taxograft.formats.languages import choose_language, other_language, same_language
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.statements import Statements, is_iri
 from taxograft.formats.rdf.terms import Text
 from taxograft.formats.roles import says_deprecated
+from taxograft.taxonomy.concepts import Name, Scope
 from taxograft.taxonomy.labels import exact_key
 from taxograft.taxonomy.problems import Problem
 
@@ -28,6 +30,7 @@ class Concepts:
             [predicate for predicate in predicates if statements.of(predicate)]
             for predicates in (terms.LABELS, terms.SYNONYMS, terms.DEFINITIONS)
         )
+        self._has_notations = bool(statements.of(terms.NOTATION))
         skos, classes = self._skos(), self._classes()
         self.is_skos = (len(skos[1]), len(skos[0])) >= (len(classes[1]), len(classes[0]))
         declared, edges = skos if self.is_skos else classes
@@ -147,18 +150,32 @@ class Concepts:
         labels = texts(id, *self._labels)
         names = self._in_language(labels)
         label = clean(names[0]) if names else ""
-        synonyms = self._in_language(texts(id, *self._synonyms)) + names[1:] if self._synonyms else names[1:]
+        others = self._names(labels, "label") if len(labels) > bool(names) else []
+        for predicate in self._synonyms:
+            synonyms = self._names(texts(id, predicate), terms.SYNONYMS[predicate])
+            others += (noted_name(name, self.language) for name in synonyms)
         if self._is_named and not label:
             label = _local_name(id)
         elif self._is_named and not self.is_skos and exact_key(name := _local_name(id)) != exact_key(label):
             # People know a class by its IRI's name as well.
-            synonyms.append(name)
+            others.append(Name(name))
         label = label or next(filter(None, map(clean, _english_first(labels))), "")
         if not label and not is_deprecated:
             self.found.problems.append(Problem("no label", f"{id} has no label", (id,)))
-        definitions = self._definitions and self._in_language(texts(id, *self._definitions))
-        definition = definitions[0] if definitions else ""
-        self.found.add(id, label or _local_name(id) or id, synonyms, definition, is_deprecated)
+        definition, notation = "", ""
+        translated: dict[str, str] = {}
+        if definitions := self._definitions and texts(id, *self._definitions):
+            definition = next(iter(self._in_language(definitions)), "")
+            for text in definitions:
+                translated.setdefault(other_language(text.language, self.language), text.value)
+            translated.pop("", None)
+        if self._has_notations:
+            notation = next((text.value for text in texts(id, terms.NOTATION)), "")
+        label = label or _local_name(id) or id
+        self.found.add(id, label, others, definition, is_deprecated, translated.items(), notation)
+
+    def _names(self, texts: list[Text], scope: Scope) -> list[Name]:
+        return [Name(text.value, scope, other_language(text.language, self.language)) for text in texts]
 
     def _deprecated(self) -> set[str]:
         return self._statements.typed(terms.DEPRECATED_CLASS) | {

@@ -39,19 +39,27 @@ def _statements(taxonomy: Taxonomy, as_classes: bool) -> Iterator[tuple[NamedNod
     def node(id: str) -> NamedNode:
         return NamedNode(iri_of(id))
 
-    def text(value: str) -> Literal:
-        return Literal(value, language=taxonomy.language)
+    def text(value: str, language: str = "") -> Literal:
+        return Literal(value, language=language or taxonomy.language)
+
+    # SKOS has no scopes, so a synonym that is not exact goes by OBO's property in either form.
+    naming = {scope: predicate for predicate, scope in reversed(terms.SYNONYMS.items())}
+    naming["label"] = RDFS + "label" if as_classes else SKOS + "prefLabel"
 
     roots = dict.fromkeys([] if as_classes else taxonomy.roots())
     yield _WHOLE, TYPE, NamedNode(OWL + "Ontology" if as_classes else SKOS + "ConceptScheme")
     yield from ((_WHOLE, terms.HAS_TOP_CONCEPT, node(root)) for root in roots)
-    for name in ("altLabel", "definition") if as_classes else ():
-        yield NamedNode(SKOS + name), TYPE, NamedNode(OWL + "AnnotationProperty")
+    used = {naming[name.scope] for concept in taxonomy for name in concept.names if name.scope != "label"}
+    for predicate in sorted({*used, SKOS + "definition", terms.NOTATION}) if as_classes else ():
+        yield NamedNode(predicate), TYPE, NamedNode(OWL + "AnnotationProperty")
     for concept in (*taxonomy, *taxonomy.deprecated):
         subject = node(concept.id)
         yield subject, TYPE, NamedNode(OWL + "Class" if as_classes else terms.CONCEPT)
-        yield subject, RDFS + "label" if as_classes else SKOS + "prefLabel", text(concept.label)
-        yield from ((subject, SKOS + "altLabel", text(name)) for name in concept.synonyms)
+        yield subject, naming["label"], text(concept.label)
+        yield from ((subject, naming[name.scope], text(name.text, name.language)) for name in concept.names)
+        yield from ((subject, SKOS + "definition", text(t, tag)) for tag, t in concept.other_definitions)
+        if concept.notation:
+            yield subject, terms.NOTATION, Literal(concept.notation)
         if concept.definition:
             yield subject, SKOS + "definition", text(concept.definition)
         for parent in taxonomy.parents(concept.id):

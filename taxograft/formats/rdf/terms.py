@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from taxograft.taxonomy.concepts import Scope
+
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -31,12 +33,16 @@ BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, SKOSXL, OBO_IN_OWL)
 
 # Each in order of preference.
 LABELS = (SKOS + "prefLabel", SKOSXL + "prefLabel", RDFS + "label", DCTERMS + "title", DC + "title")
-SYNONYMS = (
-    SKOS + "altLabel",
-    SKOSXL + "altLabel",
-    *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("Exact", "Related", "Narrow", "Broad")),
-    SKOS + "hiddenLabel",
-)
+SYNONYMS: dict[str, Scope] = {
+    SKOS + "altLabel": "exact",
+    SKOSXL + "altLabel": "exact",
+    OBO_IN_OWL + "hasExactSynonym": "exact",
+    OBO_IN_OWL + "hasRelatedSynonym": "related",
+    OBO_IN_OWL + "hasNarrowSynonym": "narrow",
+    OBO_IN_OWL + "hasBroadSynonym": "broad",
+    SKOS + "hiddenLabel": "exact",
+    SKOSXL + "hiddenLabel": "exact",
+}
 DEFINITIONS = (
     SKOS + "definition",
     OBO + "IAO_0000115",

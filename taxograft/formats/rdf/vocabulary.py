@@ -56,7 +56,7 @@ class Vocabulary(Source):
         says_narrower = self._is_skos and 2 * len(statements.links(terms.NARROWER)) > edges
         says_upward = not says_narrower or self._most(below, upward)
         labels = self._usual(old, terms.LABELS) or [terms.LABELS[0 if self._is_skos else 2]]
-        synonym = max(terms.SYNONYMS[:3], key=lambda predicate: len(statements.of(predicate)))
+        synonym = max([*terms.SYNONYMS][:3], key=lambda predicate: len(statements.of(predicate)))
         if not statements.of(synonym) and labels[0] == terms.SKOSXL + "prefLabel":
             synonym = terms.SKOSXL + "altLabel"
         own_ids = [p for p in self._usual(old, terms.OWN_IDS) if self._repeats_iri(old, p)]

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
 from taxograft.formats.conventions import sample
+from taxograft.formats.details import Details
 from taxograft.formats.paths import Separator, place_all
-from taxograft.formats.roles import FILLERS, means_no_parent, says_deprecated, split_list
+from taxograft.formats.roles import FILLERS, means_no_parent, split_list
 from taxograft.formats.source import Identity
 from taxograft.formats.tables.codes import parents_by_code
 from taxograft.formats.tables.grid import Grid
@@ -248,19 +250,13 @@ class Rows:
         self.row_of = {id: number for id, number in zip(placed, self.numbers, strict=True) if id}
 
     def _read_details(self) -> None:
-        columns = self.layout.columns
-        flags = {role: columns[role] for role in ("deprecated", "status") if role in columns}
-        self.columns_read.update(flags.values(), map(columns.get, ("synonyms", "definition")))
-        if not flags and not columns.keys() & {"synonyms", "definition"}:
-            return
-        for id, number in self.row_of.items():
-            self.found.add(
-                id,
-                self.found.concepts[id].label,
-                split_list(self.cell(number, columns.get("synonyms"))),
-                self.cell(number, columns.get("definition")),
-                any(says_deprecated(role, self.cell(number, column)) for role, column in flags.items()),
-            )
+        layout = self.layout
+        header = [] if layout.header is None else self.grid.rows[layout.header]
+        names = dict.fromkeys(layout.columns.values(), "") | dict(enumerate(header))
+        details = Details(names, layout.columns, layout.language)
+        self.columns_read.update(details.fields)
+        for id, number in self.row_of.items() if details.fields else ():
+            details.add(self.found, id, self.found.concepts[id].label, partial(self.cell, number))
 
 
 def _is_comment(row: list[str]) -> bool:

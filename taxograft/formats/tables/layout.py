@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from taxograft.formats.languages import choose_language
-from taxograft.formats.roles import level_of, plain_name, role_and_language, vagueness
+from taxograft.formats.roles import is_loose_synonym, level_of, plain_name, role_and_language, vagueness
 
 TITLE_ROWS = 30
 """How far down the header may be."""
@@ -68,7 +68,7 @@ def read_header(row: Sequence[str], index: int, language: str | None) -> Layout:
     tags = Counter(tag or "" for _, role, tag in named if role == "label")
     layout = Layout(index + 1, index, language=choose_language(tags, language))
     for column, role, tag in sorted(named, key=lambda n: (n[2] != layout.language, vagueness(row[n[0]]))):
-        if role and role != "level" and tag in (None, layout.language):
+        if role and role != "level" and tag in (None, layout.language) and not is_loose_synonym(row[column]):
             layout.columns.setdefault(role, column)
     if "label" in layout.columns and "child" in layout.columns:
         # A thesaurus lists a term's narrower terms beside it; an edge list may have a "type".

@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from taxograft.formats.details import Details
 from taxograft.formats.languages import choose_language
-from taxograft.formats.roles import role_and_language, role_of, vagueness
+from taxograft.formats.roles import is_loose_synonym, role_and_language, role_of, vagueness
 
 _NAMING = ("label", "child", "path")
 _SAMPLE_SIZE = 3000
@@ -79,6 +80,8 @@ class Fields:
         used = Counter(key for record in records for key in record)
         named = [(key, *role_and_language(key)) for key in used]
         tags = Counter(tag for _, role, tag in named if role == "label" and tag)
+        if tags and any(role == "label" and not tag and not vagueness(key)[0] for key, role, tag in named):
+            tags[""] = 1
         for record in records:
             for key, role, _ in named:
                 if role == "label" and is_translated(record.get(key)):
@@ -88,7 +91,7 @@ class Fields:
         for key, role, tag in sorted(
             named, key=lambda n: (n[2] != self.language, vagueness(n[0]), -used[n[0]])
         ):
-            if role and tag in (None, self.language):
+            if role and tag in (None, self.language) and not is_loose_synonym(key):
                 self.keys.setdefault(role, key)
         nesting = Counter(key for record in records for key in record if _has_children(record, key))
         self.child_keys = [
@@ -105,6 +108,11 @@ class Fields:
             role = "definition" if self.keys.keys() & set(_NAMING) else "label"
             self.keys.setdefault(role, self.keys.pop("description"))
         self._find_unnamed_roles(records)
+        self.details = Details(
+            {key: key for key in used if key not in self.child_keys}, self.keys, self.language
+        )
+        if (label := self.key("label")) and any(is_translated(record.get(label)) for record in records):
+            self.details.fields = {label: ("label", "")} | self.details.fields
         self.others = [key for key in used if key not in (*self.keys.values(), *self.child_keys)]
 
     def _find_unnamed_roles(self, records: list[dict[str, Any]]) -> None:

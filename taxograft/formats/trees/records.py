@@ -7,14 +7,13 @@ from taxograft.formats.builder import TOO_DEEP, Builder, clean, path_id
 from taxograft.formats.conventions import sample
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.paths import Separator, place_all
-from taxograft.formats.roles import means_no_parent, says_deprecated, split_list
+from taxograft.formats.roles import means_no_parent
 from taxograft.formats.source import Identity
 from taxograft.formats.trees.fields import Fields, as_list, is_record, is_scalar, records_in
 
 Record = dict[str, Any]
 _Listed = tuple[str, Record, Any]
 """A record with its id or else its label, and the collection that it stands in."""
-_DETAILS = ("synonyms", "definition", "deprecated", "status")
 
 
 def _text(value: Any) -> str:
@@ -97,25 +96,11 @@ class Records:
         return label
 
     def _add(self, id: str, label: str, record: Record) -> None:
-        fields = self.fields
         self.by_id.setdefault(id, record)
-        if fields.keys.keys().isdisjoint(_DETAILS):
+        if self.fields.details.fields:
+            self.fields.details.add(self.found, id, label, record.get)
+        else:
             self.found.add(id, label)
-            return
-        synonyms = fields.value(record, fields.keys.get("synonyms"))
-        self.found.add(
-            id,
-            label,
-            split_list(synonyms)
-            if isinstance(synonyms, str)
-            else [_text(name) for name in as_list(synonyms)],
-            _text(fields.value(record, fields.keys.get("definition"))),
-            any(
-                says_deprecated(r, record.get(fields.keys[r]))
-                for r in ("deprecated", "status")
-                if r in fields.keys
-            ),
-        )
 
     def _read_nested(self, collection: Any, parent: str | None, depth: int) -> None:
         if depth > MAX_DEPTH:

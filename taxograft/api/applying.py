@@ -13,7 +13,7 @@ from taxograft.review.file_review import FileReview
 from taxograft.taxonomy import Addition, Taxonomy
 from taxograft.workspace.deciding import Answer, decide
 from taxograft.workspace.location import cached_workspace
-from taxograft.workspace.plan import LeftOut, Plan
+from taxograft.workspace.pending import LeftOut, PendingChanges
 from taxograft.workspace.store import Store
 
 
@@ -64,9 +64,9 @@ def apply(
         formats.check_output(review.source, out, id_range)
     if sheet is None:
         review.require_runs()
-        decide(review.board, bulk)
+        decide(review.board, bulk, place="bulk")
     reading = None if sheet is None else review.read_sheet(Path(sheet), accept_above)
-    plan = Plan.accepted(review.board)
+    plan = PendingChanges.accepted(review.board)
     undecided, notes = review.board.counts()["undecided"], []
     if reading:
         reading.add_own_rows(plan)

@@ -11,8 +11,8 @@ from taxograft.graph import build_expansion_graph
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import Embedder
 from taxograft.taxonomy import Proposal, Taxonomy
-from taxograft.workspace.decision_log import DecisionLog
 from taxograft.workspace.decisions import standing_additions
+from taxograft.workspace.event_log import EventLog
 from taxograft.workspace.location import cached_workspace
 from taxograft.workspace.store import Store
 
@@ -75,12 +75,12 @@ def write_expanded(
     source: formats.Source, store: Store, run_id: str, out: Path, id_range: str | None = None
 ) -> list[str]:
     """Write the source plus what the run has passed so far. Returns notes for the user."""
-    if DecisionLog(store).current():
+    if EventLog(store).current():
         proposals = store.proposals(run_id)
         additions = standing_additions(store, source.taxonomy, proposals, source.label_is_identity)
     else:
         # The same, without the review's view of every proposal, which for a large run takes gigabytes.
         proposals = sorted(store.proposals(run_id, passed_only=True), key=lambda proposal: proposal.level)
-        additions = [proposal.addition() for proposal in proposals]
+        additions = [proposal.addition() for proposal in proposals if not proposal.synonym_of]
     del proposals
     return formats.write(source, additions, out, id_range=id_range)

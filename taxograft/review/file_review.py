@@ -10,7 +10,7 @@ from taxograft.formats.files import read_bytes
 from taxograft.review.sheet import SheetReading
 from taxograft.review.sheet_rows import sheet_cells
 from taxograft.workspace.board import Board
-from taxograft.workspace.plan import Plan
+from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
 
 
@@ -49,7 +49,7 @@ class FileReview:
         self._load()
         return True
 
-    def write(self, plan: Plan, out: Path) -> list[str]:
+    def write(self, plan: PendingChanges, out: Path) -> list[str]:
         """Write the file with the plan's additions, and return the format's notes."""
         return formats.write(self.source, plan.additions, out, synonyms=plan.synonyms, id_range=self.id_range)
 

@@ -14,7 +14,7 @@ from taxograft.review.file_review import FileReview
 from taxograft.review.server import LocalServer, reads, writes
 from taxograft.workspace.board import Entry
 from taxograft.workspace.deciding import Answer, decide
-from taxograft.workspace.plan import Plan
+from taxograft.workspace.pending import PendingChanges
 
 
 class ReviewPage:
@@ -56,22 +56,22 @@ class ReviewPage:
         }
 
     def decide(self, body: Any) -> dict[str, Any]:
-        return self._step(lambda: {"count": decide(self._review.board, Answer.parse(body))})
+        return self._step(lambda: {"count": decide(self._review.board, Answer.parse(body), place="page:")})
 
     def undo(self, body: Any) -> dict[str, Any]:
         def take_back() -> dict[str, Any]:
             board = self._review.board
-            ids = board.log.undo()
-            if not ids:
+            step = board.log.undo("page:")
+            if not step:
                 raise InputError("There is nothing to undo.")
             board.refresh()
-            return {"count": len(ids), "first": ids[0]}
+            return {"count": len(step.ids), "first": step.ids[0]}
 
         return self._step(take_back)
 
     def summary(self) -> dict[str, Any]:
         self._review.refresh()
-        plan = Plan.accepted(self._review.board)
+        plan = PendingChanges.accepted(self._review.board)
         return {
             "name": self._result_name(),
             "additions": len(plan.additions),
@@ -83,7 +83,7 @@ class ReviewPage:
         self._review.refresh()
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder) / self._result_name()
-            self._review.write(Plan.accepted(self._review.board), out)
+            self._review.write(PendingChanges.accepted(self._review.board), out)
             disposition = f"attachment; filename*=utf-8''{quote(out.name)}"
             return Response(
                 out.read_bytes(), 200, {"Content-Disposition": disposition}, "application/octet-stream"

@@ -14,8 +14,8 @@ from taxograft.taxonomy import Concept
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import exact_key, name_key
 from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.deciding import Answer, Request, clean_label, decide
-from taxograft.workspace.plan import LeftOut, Plan
+from taxograft.workspace.deciding import Answer, DecisionRequest, clean_label, decide
+from taxograft.workspace.pending import LeftOut, PendingChanges
 
 # A "did you mean" compares every label, which is too slow for a sheet that belongs to another file.
 _ROWS_WITH_HINTS = 20
@@ -40,8 +40,10 @@ class SheetReading:
         self.undecided_own_rows = 0
         self._board = board
         self._name = path.name
+        self._place = f"sheet:{path.name}"
+        self._places = {id: step.place for step in board.log.steps("decision") for id in step.ids}
         self._keeps_text = path.suffix.lower() in WORKBOOKS
-        self._requests: dict[str, tuple[Row, Request]] = {}
+        self._requests: dict[str, tuple[Row, DecisionRequest]] = {}
         self._own: list[tuple[Row, str, str]] = []
         """Each row of the reviewer's own, with its id and its parent's (or what it is a synonym of)."""
         self._by_id = self._rows_by_id(rows)
@@ -70,11 +72,11 @@ class SheetReading:
         decide(
             self._board,
             Answer.parse({"decisions": requests, "accept_above": accept_above}),
-            sheet=self._name,
+            place=self._place,
             on_misfit=lambda id, error: self._leave_out(self._requests[id][0], str(error)),
         )
 
-    def add_own_rows(self, plan: Plan) -> None:
+    def add_own_rows(self, plan: PendingChanges) -> None:
         added: dict[str, str | None] = {}
         for row, id, target in self._own:
             parent = added.get(target, target)
@@ -171,17 +173,17 @@ class SheetReading:
         self._own.append((replace(row, label=clean_label(row.label)), "", concept))
 
     def _read_decision(self, row: Row, entry: Entry) -> None:
-        from_here = entry.decision is not None and entry.decision.sheet == self._name
+        from_here = entry.decision is not None and self._places.get(entry.id) == self._place
         # A row that nobody touched must not overrule what was decided on the page since.
         if row.untouched and not from_here:
             return
         if not row.decision:
             if from_here or row.was_decided:
-                self._requests[entry.id] = row, Request(id=entry.id, decision="undo")
+                self._requests[entry.id] = row, DecisionRequest(id=entry.id, decision="undo")
             elif row.exported and row.label != entry.label and entry.decision is None:
                 self.notes.append(f'Row {row.number} ("{row.label}") was edited, but has no decision.')
             return
-        request = Request(id=entry.id, decision=row.decision, **self._details(row, entry))
+        request = DecisionRequest(id=entry.id, decision=row.decision, **self._details(row, entry))
         self._requests[entry.id] = row, request
 
     def _details(self, row: Row, entry: Entry) -> dict[str, str]:
@@ -196,7 +198,7 @@ class SheetReading:
             )
         if row.decision == "synonym":
             return details | {"synonym_of": _synonym_of(row)}
-        if row.synonym_of and not row.exported.startswith("synonym"):
+        if row.synonym_of and not (row.exported.startswith("synonym") or entry.proposal.synonym_of):
             raise InputError(
                 '"synonym of" is filled in, so write synonym as the decision, or clear that cell'
             )

@@ -109,6 +109,7 @@ def _cells(board: Board, entry: Entry, path: list[str]) -> list[str]:
     parent = path[-1] if path else ""
     decision = _CHOICES[entry.decision.state] if entry.decision else ""
     synonym_of = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.synonym_of)) if entry.synonym_of else ""
+    score = "" if proposal.score is None else f"{proposal.score:.3f}"
     notes = [
         "dropped" * (not proposal.passed),
         proposal.reason,
@@ -116,7 +117,7 @@ def _cells(board: Board, entry: Entry, path: list[str]) -> list[str]:
         "its parent is not in the file" * (entry.parent_id is None),
     ]
     return [
-        *(parent, entry.label, decision, synonym_of, f"{proposal.score:.3f}", PATH_SEPARATOR.join(path)),
+        *(parent, entry.label, decision, synonym_of, score, PATH_SEPARATOR.join(path)),
         *(
             "; ".join(proposal.nearest),
             ": ".join(filter(None, notes)),

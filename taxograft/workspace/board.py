@@ -9,9 +9,9 @@ from typing import Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
 from taxograft.taxonomy.labels import exact_key, name_key
-from taxograft.workspace.decision_log import Decision, DecisionLog, Reference
+from taxograft.workspace.event_log import Decision, EventLog, Reference
 from taxograft.workspace.relocation import Relocation
-from taxograft.workspace.store import Store
+from taxograft.workspace.store import Store, merged
 
 State = Literal["undecided", "accepted", "rejected", "synonym", "dropped"]
 STATES: tuple[State, ...] = ("undecided", "accepted", "synonym", "rejected", "dropped")
@@ -36,6 +36,8 @@ class Entry:
     """The concept that already has this name here."""
     twin_of: str | None = None
     """The entry that stands for this one, having the same name and place."""
+    foreign: bool = False
+    """Its language is not the one that the file is read in."""
 
     @property
     def id(self) -> str:
@@ -43,7 +45,7 @@ class Entry:
 
     @property
     def shown(self) -> bool:
-        return self.twin_of is None and (self.in_file_as is None or self.state == "dropped")
+        return not (self.twin_of or self.foreign) and (self.in_file_as is None or self.state == "dropped")
 
 
 class Board:
@@ -59,31 +61,35 @@ class Board:
         """Where runs share a proposal, `preferred` has the version to use; else the newest passed one."""
         self.store = store
         self.taxonomy = taxonomy
-        self.log = DecisionLog(store)
+        self.log = EventLog(store)
         self.holds_synonyms = holds_synonyms
         if label_is_identity is None:
             label_is_identity = any(taxonomy.edges()) and all(c.id == c.label for c in taxonomy)
         self.label_is_identity = label_is_identity
         self._snapshots = {run.id: run.snapshot for run in store.runs()}
-        self._proposals = {proposal.id: proposal for proposal in preferred}
-        fixed = set(self._proposals)
-        for proposal in store.proposals():
-            if proposal.id not in self._proposals or (proposal.passed and proposal.id not in fixed):
+        self._is_foreign = cache(self._other_language)
+        self._proposals: dict[str, Proposal] = {}
+        for proposal in (*store.proposals(), *preferred):
+            old = self._proposals.get(proposal.id)
+            if old is None or self._is_foreign(old.language) > self._is_foreign(proposal.language):
                 self._proposals[proposal.id] = proposal
+            elif self._is_foreign(old.language) == self._is_foreign(proposal.language):
+                self._proposals[proposal.id] = merged(old, proposal)
         self._relocation = cache(lambda snapshot: Relocation(store.snapshot(snapshot), taxonomy))
         self._origins = {id: self.locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
         # Every decision arranges all entries again, so what depends on names alone is remembered.
         self._name_key = cache(name_key)
         self.child_named = cache(self._child_named)
         self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
-        self.decisions = self.log.current()
+        self.decisions, self._version = self.log.current(), self.log.version
         self.entries = self.arranged(self.decisions)
 
     def refresh(self) -> None:
         """Take in what has been decided since, here or by another process."""
-        if (decisions := self.log.current()) != self.decisions:
-            self.decisions = decisions
-            self.entries = self.arranged(decisions)
+        self.log.refresh()
+        if self.log.version != self._version:
+            decisions, self._version = self.log.current(), self.log.version
+            self.decisions, self.entries = decisions, self.arranged(decisions)
 
     def entry(self, id: str) -> Entry:
         """The entry that stands for this proposal."""
@@ -138,7 +144,13 @@ class Board:
         waiting: dict[str, list[tuple[int, int, Entry]]] = defaultdict(list)
         ready: list[tuple[int, int, Entry]] = []
         for order, entry in enumerate(entries.values()):
-            entry.parent_id = self._origins[entry.id]
+            proposal = entry.proposal
+            entry.parent_id, entry.foreign = self._origins[entry.id], self._is_foreign(proposal.language)
+            if proposal.synonym_of and entry.state != "accepted":
+                run = self._snapshots.get(proposal.run_id)
+                entry.synonym_of = run and self._relocation(run).find(proposal.synonym_of)
+                if entry.state == "undecided" and not self.holds_synonyms:
+                    entry.state = "dropped"
             if entry.decision and entry.decision.target:
                 target = self.locate(entry.decision.target)
                 if entry.state == "synonym":
@@ -174,12 +186,19 @@ class Board:
             # A person who renames or rescues a proposal may well want both "Glass" and "Glasses".
             overruled = entry.label != entry.proposal.label or not entry.proposal.passed
             entry.in_file_as = self.child_named(str(entry.parent_id), entry.label, exactly=overruled)
-        if entry.parent_id is not None:
+        if entry.parent_id is not None and not entry.foreign:
             holder = claims.setdefault((entry.parent_id, self._name_key(entry.label)), entry.id)
             if holder != entry.id:
                 entry.twin_of = holder
             elif entry.decision:
                 claims.setdefault((self._origins[entry.id], self._name_key(entry.proposal.label)), entry.id)
+
+    def _other_language(self, language: str) -> bool:
+        """A file that names no language, and has only one, is in whichever the user says."""
+        ours = self.taxonomy.language or ""
+        if not language or language.casefold() == ours.casefold():
+            return False
+        return bool(ours) or any(name.language for concept in self.taxonomy for name in concept.names)
 
     def _parent_as_proposed(self, proposal: Proposal) -> Reference:
         return Reference(proposal.parent_id, proposal.parent, self._snapshots.get(proposal.run_id))
@@ -202,7 +221,7 @@ def _entry(proposal: Proposal, decision: Decision | None) -> Entry:
 
 def _hang_below(entry: Entry, parent: Entry, entries: dict[str, Entry]) -> None:
     parent = entries[parent.twin_of] if parent.twin_of else parent
-    if concept := parent.in_file_as or parent.synonym_of:
+    if concept := parent.in_file_as or (parent.synonym_of if parent.state == "synonym" else None):
         entry.parent_id = concept
         return
     entry.parent_id, entry.level = parent.id, parent.level + 1

@@ -9,8 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from taxograft.errors import WorkspaceError, fault_kind
+from taxograft.workspace.migration import from_format_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "workspace.sqlite"
 _BUSY_SECONDS = 60
 
@@ -61,8 +62,8 @@ class Database:
             version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT_VERSION:
             raise WorkspaceError(f"{self.path} was written by a newer taxograft. Upgrade taxograft.")
-        if version == 0:
-            self._create()
+        if version < FORMAT_VERSION:
+            self._upgrade()
 
     def copy_from(self, other: "Database") -> None:
         """Replace all that is here, in one transaction."""
@@ -94,12 +95,15 @@ class Database:
             yield db
             db.execute("COMMIT")
 
-    def _create(self) -> None:
+    def _upgrade(self) -> None:
+        """Create the tables, or migrate them, in one transaction."""
         schema = files("taxograft.workspace").joinpath("schema.sql").read_text(encoding="utf-8")
         with self.writing() as db:
-            if db.execute("PRAGMA user_version").fetchone()[0] == 0:
-                if db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                    raise _damaged(self.path, "it holds another program's tables")
-                for statement in schema.split(";\n"):
-                    db.execute(statement)
-                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version == 0 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise _damaged(self.path, "it holds another program's tables")
+            for statement in schema.split(";\n"):
+                db.execute(statement)
+            if version == 1:
+                from_format_1(db)
+            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

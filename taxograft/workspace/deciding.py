@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from taxograft.errors import InputError
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.decision_log import Decision, Reference
+from taxograft.workspace.event_log import Decision, Reference
 
 MAX_LABEL_LENGTH = 500
 Action = Literal["accept", "reject", "rename", "move", "synonym", "undo"]
@@ -25,7 +25,7 @@ def clean_label(text: str) -> str:
     return label
 
 
-class Request(BaseModel):
+class DecisionRequest(BaseModel):
     """One decision. Renaming or moving accepts too; "undo" makes the proposal undecided again."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -52,8 +52,10 @@ class Answer(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
-    decisions: list[Request] = []
+    decisions: list[DecisionRequest] = []
     accept_above: float | None = Field(None, ge=0, le=1)
+    seen: int | None = None
+    """The version of the log that the reviewer saw; by default the newest."""
 
     @classmethod
     def parse(cls, given: Any) -> Self:
@@ -75,7 +77,7 @@ def decide(
     board: Board,
     answer: Answer,
     *,
-    sheet: str | None = None,
+    place: str = "graph",
     among: Container[str] | None = None,
     on_misfit: Callable[[str, InputError], None] = _refuse_all,
 ) -> int:
@@ -94,8 +96,7 @@ def decide(
             if request.decision == "undo":
                 decisions.pop(entry.id, None)
             else:
-                decision = _decision(board, entry, decisions.get(entry.id), request)
-                decisions[entry.id] = replace(decision, sheet=sheet)
+                decisions[entry.id] = _decision(board, entry, decisions.get(entry.id), request)
         except InputError as error:
             on_misfit(entry.id, error)
     entries = board.arranged(decisions) if answer.decisions else board.entries
@@ -106,36 +107,52 @@ def decide(
         decisions |= {id: board.decisions[id] for id in misfits if id in board.decisions}
         entries = board.arranged(decisions)
     if answer.accept_above is not None:
-        decisions |= dict.fromkeys(_above(entries, answer.accept_above, among), Decision("accepted"))
-        entries = board.arranged(decisions)
+        decisions |= {
+            id: _as_proposed(board, entries[id]) for id in above(entries, answer.accept_above, among)
+        }
     before = board.decisions
     changes = {id: decisions.get(id) for id in before | decisions if decisions.get(id) != before.get(id)}
     if changes:
-        board.log.record(changes)
-        board.decisions, board.entries = decisions, entries
+        board.log.record(changes, place, board.log.version if answer.seen is None else answer.seen)
+        board.refresh()
     return len(changes)
 
 
-def _above(entries: dict[str, Entry], score: float, among: Container[str] | None) -> set[str]:
+def above(entries: dict[str, Entry], score: float, among: Container[str] | None) -> set[str]:
     """Undecided proposals with at least this score, unless a proposed parent would stay unaccepted."""
     chosen = set()
     for entry in sorted(entries.values(), key=lambda entry: entry.level):
-        reached = entry.proposal.score >= score and (among is None or entry.id in among)
+        reached = (entry.proposal.score or 0) >= score and (among is None or entry.id in among)
         if reached and entry.shown and entry.state == "undecided" and entry.parent_id:
+            if entry.proposal.synonym_of and not entry.synonym_of:
+                continue
             parent = entries.get(entry.parent_id)
             if parent is None or parent.state == "accepted" or parent.id in chosen:
                 chosen.add(entry.id)
     return chosen
 
 
-def _decision(board: Board, entry: Entry, before: Decision | None, request: Request) -> Decision:
+def _as_proposed(board: Board, entry: Entry) -> Decision:
+    if entry.synonym_of:
+        return Decision("synonym", None, _concept(board, entry.synonym_of, None))
+    return Decision("accepted")
+
+
+def _decision(board: Board, entry: Entry, before: Decision | None, request: DecisionRequest) -> Decision:
     label = request.label or (before.label if before else None)
     if label == entry.proposal.label:
         label = None
-    if request.decision == "synonym":
+    concept = request.synonym_of
+    made_a_concept = request.parent or (before and before.state == "accepted")
+    if entry.proposal.synonym_of and request.decision in ("accept", "rename") and not made_a_concept:
+        concept = entry.synonym_of
+        if concept is None:
+            raise InputError(f'The concept that "{entry.label}" names is no longer in the file. Move it.')
+    if concept:
         if not board.holds_synonyms:
-            raise InputError(f'This file cannot hold synonyms. Accept or reject "{entry.label}" instead.')
-        return Decision("synonym", label, _concept(board, str(request.synonym_of), before))
+            way_out = "Move" if entry.proposal.synonym_of else "Accept"
+            raise InputError(f'This file cannot hold synonyms. {way_out} or reject "{entry.label}" instead.')
+        return Decision("synonym", label, _concept(board, concept, before))
     if before and before.state == "synonym":
         if request.decision == "rename":
             return replace(before, label=label)

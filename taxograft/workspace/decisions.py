@@ -5,8 +5,8 @@ from typing import Any
 
 from taxograft.taxonomy import Addition, Proposal, Taxonomy, proposal_id
 from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.decision_log import DecisionLog
-from taxograft.workspace.plan import Plan
+from taxograft.workspace.event_log import EventLog
+from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
 
 
@@ -16,7 +16,7 @@ class Rejections:
     def __init__(self, store: Store, taxonomy: Taxonomy) -> None:
         """`taxonomy` is the one being expanded."""
         self._ids: set[str] = set()
-        if not DecisionLog(store).current():
+        if not EventLog(store).current():
             return
         board = Board(store, taxonomy)
         # A proposal's id is made from its parent's, so it changes with any edit above it.
@@ -26,6 +26,8 @@ class Rejections:
             parents = ids_today.get(origin, {origin}) if origin else set()
             as_proposed = {id, *(proposal_id(parent, entry.proposal.label) for parent in parents)}
             ids_today[id] = as_proposed | {entry.in_file_as or entry.synonym_of or id}
+            if entry.foreign:
+                continue
             if entry.state == "rejected" or (
                 entry.decision and (entry.decision.label or entry.decision.target)
             ):
@@ -37,7 +39,7 @@ class Rejections:
 
 def with_decisions(store: Store, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
     """Each proposal as its reviewer left it. "decision" is accepted, rejected, synonym or None."""
-    if not proposals or not DecisionLog(store).current():
+    if not proposals or not EventLog(store).current():
         return [proposal.to_json() | {"decision": None} for proposal in proposals]
     board = Board(store, run_taxonomy(store, proposals[0].run_id), preferred=proposals)
     return [proposal.to_json() | _as_decided(board, board.entry(proposal.id)) for proposal in proposals]
@@ -51,14 +53,16 @@ def standing_additions(
     standing: dict[str, Entry] = {}
     for proposal in proposals:
         entry = board.entry(proposal.id)
-        if entry.state == "accepted" or (entry.state == "undecided" and proposal.passed):
+        if entry.state == "accepted" or (
+            entry.state == "undecided" and proposal.passed and not entry.proposal.synonym_of
+        ):
             standing[entry.id] = entry
             # It may have been moved below a proposal of another run.
             while entry.parent_id in board.entries:
                 entry = board.entries[entry.parent_id]
                 if entry.state == "accepted":
                     standing[entry.id] = entry
-    return Plan(board, standing.values()).additions
+    return PendingChanges(board, standing.values()).additions
 
 
 def run_taxonomy(store: Store, run_id: str) -> Taxonomy:

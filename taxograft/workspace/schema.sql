@@ -1,10 +1,10 @@
--- Format version 1. A change of meaning needs a migration in database.py.
+-- Format version 2. JSON may gain optional fields; a change of meaning needs a migration.
 
-CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
-CREATE TABLE snapshots (fingerprint TEXT PRIMARY KEY, taxonomy BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS snapshots (fingerprint TEXT PRIMARY KEY, taxonomy BLOB NOT NULL);
 
-CREATE TABLE runs (
+CREATE TABLE IF NOT EXISTS runs (
     id TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
     settings TEXT NOT NULL,
@@ -14,7 +14,7 @@ CREATE TABLE runs (
 );
 
 -- The frontier and what came of it: concepts to expand, documents to read, terms to place.
-CREATE TABLE items (
+CREATE TABLE IF NOT EXISTS items (
     run_id TEXT NOT NULL REFERENCES runs,
     id TEXT NOT NULL,
     position TEXT NOT NULL,
@@ -23,9 +23,9 @@ CREATE TABLE items (
     result TEXT,
     PRIMARY KEY (run_id, id)
 );
-CREATE INDEX items_in_order ON items (run_id, status, position);
+CREATE INDEX IF NOT EXISTS items_in_order ON items (run_id, status, position);
 
-CREATE TABLE proposals (
+CREATE TABLE IF NOT EXISTS proposals (
     number INTEGER PRIMARY KEY,
     run_id TEXT NOT NULL REFERENCES runs,
     id TEXT NOT NULL,
@@ -33,22 +33,19 @@ CREATE TABLE proposals (
     proposal TEXT NOT NULL,
     UNIQUE (run_id, id)
 );
-CREATE INDEX proposals_by_id ON proposals (id);
-CREATE INDEX proposals_in_order ON proposals (run_id, number);
+CREATE INDEX IF NOT EXISTS proposals_by_id ON proposals (id);
+CREATE INDEX IF NOT EXISTS proposals_in_order ON proposals (run_id, number);
 
--- A log: the latest row about a proposal holds, and undo removes a whole step.
-CREATE TABLE decisions (
+-- Only ever appended to. The number is the time in microseconds, so two workspaces' logs can be merged.
+CREATE TABLE IF NOT EXISTS events (
     number INTEGER PRIMARY KEY,
-    step INTEGER NOT NULL,
-    proposal_id TEXT NOT NULL,
-    decision TEXT NOT NULL,
-    made TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+    kind TEXT NOT NULL,
+    place TEXT NOT NULL,
+    payload TEXT NOT NULL
 );
-CREATE INDEX decisions_by_proposal ON decisions (proposal_id);
-CREATE INDEX decisions_by_step ON decisions (step);
 
 -- The blind study: what each reviewer said of each generated concept.
-CREATE TABLE study_answers (
+CREATE TABLE IF NOT EXISTS study_answers (
     reviewer TEXT NOT NULL,
     concept TEXT NOT NULL,
     criterion TEXT NOT NULL,

@@ -5,7 +5,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
@@ -132,13 +132,8 @@ class Store(Database):
                 "WHERE run_id = ? AND id = ?",
                 ((item.status, json.dumps(item.result), _LAST, run_id, item.id) for item in finished),
             )
-            # Where a name comes twice under one parent, the passed one is the one to keep.
-            db.executemany(
-                "INSERT INTO proposals (run_id, id, verdict, proposal) VALUES (?, ?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET verdict = excluded.verdict, proposal = excluded.proposal "
-                "WHERE verdict = 'dropped' AND excluded.verdict = 'passed'",
-                ((run_id, p.id, p.verdict, _packed(p, run_id)) for p in proposals),
-            )
+            for proposal in proposals:
+                _insert_proposal(db, run_id, proposal)
             _insert_items(db, run_id, new_items)
         return True
 
@@ -164,6 +159,27 @@ class Store(Database):
             query = f"SELECT id, kind, settings, snapshot, waves FROM runs {clause}"
             rows = db.execute(query, values).fetchall()
             return [Run(id, kind, json.loads(settings), *rest) for id, kind, settings, *rest in rows]
+
+
+def merged(old: Proposal, new: Proposal) -> Proposal:
+    """Of two versions, the newest that passed, with all the evidence, and a score if either has one."""
+    main, other = (new, old) if new.passed else (old, new)
+    scored = other if main.score is None and other.score is not None else main
+    evidence = tuple(dict.fromkeys((*old.evidence, *new.evidence)))
+    return replace(main, score=scored.score, signals=scored.signals, evidence=evidence)
+
+
+def _insert_proposal(db: sqlite3.Connection, run_id: str, proposal: Proposal) -> None:
+    query = "SELECT proposal FROM proposals WHERE run_id = ? AND id = ?"
+    if row := db.execute(query, (run_id, proposal.id)).fetchone():
+        old = Proposal.from_json(json.loads(row[0]))
+        # Within a run, what has passed may have been built upon, and stays as it is.
+        proposal = merged(old, replace(proposal, verdict="dropped") if old.passed else proposal)
+    db.execute(
+        "INSERT INTO proposals (run_id, id, verdict, proposal) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET verdict = excluded.verdict, proposal = excluded.proposal",
+        (run_id, proposal.id, proposal.verdict, _packed(proposal, run_id)),
+    )
 
 
 def _packed(proposal: Proposal, run_id: str) -> str:

@@ -11,13 +11,13 @@ from taxograft.taxonomy.labels import exact_key
 from taxograft.workspace.board import Board
 from taxograft.workspace.deciding import Answer, decide
 from taxograft.workspace.decisions import standing_additions, with_decisions
-from taxograft.workspace.plan import Plan
+from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
 from tests.review.scenes import SHOP, edges_of, named, propose, record_run, say, shop_proposals, tree
 
 
 def written(board):
-    return edges_of(board.taxonomy, Plan.accepted(board).additions)
+    return edges_of(board.taxonomy, PendingChanges.accepted(board).additions)
 
 
 def test_only_accepted_proposals_are_written_as_renamed_and_moved(board):
@@ -37,7 +37,7 @@ def test_rejection_takes_descendants_and_undo_returns_them_as_they_were(board):
     say(board, "Headphones", "reject")
     assert [named(board, name).state for name in ("Earbuds", "Wireless Earbuds")] == ["rejected"] * 2
     assert written(board) == set()
-    board.log.undo()
+    board.log.undo("graph")
     board.refresh()
     assert [named(board, name).state for name in ("Earbuds", "Wireless Earbuds")] == ["accepted", "undecided"]
 
@@ -51,7 +51,7 @@ def test_moving_saves_a_child_of_a_rejected_proposal(board):
 
 def test_a_child_waits_for_its_parent(board):
     say(board, "Earbuds", "accept")
-    plan = Plan.accepted(board)
+    plan = PendingChanges.accepted(board)
     assert plan.additions == []
     assert list(map(str, plan.left_out)) == ['"Earbuds" under "Headphones": its parent is undecided']
 
@@ -59,7 +59,7 @@ def test_a_child_waits_for_its_parent(board):
 def test_children_of_a_synonym_go_to_its_concept(board):
     say(board, "Headphones", "synonym", synonym_of="Speakers")
     say(board, "Earbuds", "accept")
-    assert Plan.accepted(board).synonyms == [("Shop > Audio > Speakers", "Headphones")]
+    assert PendingChanges.accepted(board).synonyms == [("Shop > Audio > Speakers", "Headphones")]
     assert written(board) == {("Speakers", "Earbuds")}
 
 
@@ -75,7 +75,7 @@ def test_bulk_accept_spares_decisions_and_leaves_no_orphan(board):
     assert named(board, "Wireless Earbuds").state == "undecided"
     decide(board, Answer(accept_above=0.0))
     assert len(written(board)) == 5
-    assert len(board.log.undo()) == 4
+    assert len(board.log.undo("graph").ids) == 4
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_where_labels_are_ids_no_name_comes_twice(tmp_path):
             board, Answer.parse([{"id": next(iter(board.entries)), "decision": "rename", "label": "Food"}])
         )
     decide(board, Answer(accept_above=0.0))
-    plan = Plan.accepted(board)
+    plan = PendingChanges.accepted(board)
     assert (len(plan.additions), len(plan.left_out)) == (1, 1)
 
 
@@ -179,13 +179,16 @@ def test_any_decisions_give_a_sound_tree_and_can_all_be_undone(requests):
             with suppress(InputError):
                 decide(board, Answer.parse([request]))
         assert board.entries == Board(store, TAXONOMY).entries
-        for additions in (Plan.accepted(board).additions, standing_additions(store, TAXONOMY, proposals)):
+        for additions in (
+            PendingChanges.accepted(board).additions,
+            standing_additions(store, TAXONOMY, proposals),
+        ):
             grown = TAXONOMY.copy()
             for addition in additions:
                 siblings = grown.labels(grown.children(addition.parent_id))
                 assert exact_key(addition.label) not in map(exact_key, siblings)
                 assert board.entries[addition.id].state != "rejected"
                 grown.add(Concept(addition.id, addition.label), addition.parent_id)
-        while board.log.undo():
+        while board.log.undo("graph"):
             board.refresh()
         assert board.entries == at_first

@@ -5,7 +5,7 @@ import pytest
 from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.workspace.board import Board
 from taxograft.workspace.decisions import Rejections, standing_additions
-from taxograft.workspace.plan import Plan
+from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.relocation import Relocation
 from tests.review.scenes import SHOP, edges_of, named, propose, record_run, say, shop_proposals, tree
 
@@ -65,7 +65,7 @@ def test_what_still_fits_is_applied_and_the_rest_listed(board):
     say(board, "Drones", "move", parent="Lenses")
     kept = [*SHOP[1:], "Shop > Audio > Headphone"]
     after = tree(path.replace("Shop", "Store") for path in kept)
-    plan = Plan.accepted(Board(board.store, after))
+    plan = PendingChanges.accepted(Board(board.store, after))
     assert edges_of(after, plan.additions) == {("Headphone", "Earbuds"), ("Lenses", "Drones")}
     assert list(map(str, plan.left_out)) == [
         '"Cases" under "Accessories": its parent is no longer in the file'

@@ -20,7 +20,7 @@ class LeftOut:
         return f'"{self.label}" under "{self.parent}": {self.reason}'
 
 
-class Plan:
+class PendingChanges:
     """Additions, parents first, of which none collides with a concept or with another."""
 
     def __init__(self, board: Board, entries: Iterable[Entry]) -> None:
@@ -37,7 +37,7 @@ class Plan:
             self._add_entry(entry)
 
     @classmethod
-    def accepted(cls, board: Board) -> "Plan":
+    def accepted(cls, board: Board) -> "PendingChanges":
         entries = board.entries.values()
         return cls(
             board, (e for e in entries if e.decision and e.decision.state != "rejected" and not e.twin_of)
@@ -75,7 +75,9 @@ class Plan:
             self.already_there += 1
         elif obstacle := self._obstacle(entry):
             path = self._board.path(entry)
-            by_choice = entry.state != "synonym" and entry.parent_id in self._board.entries
+            by_choice = (
+                entry.state != "synonym" and entry.parent_id in self._board.entries and not entry.foreign
+            )
             self.left_out.append(LeftOut(path[-1] if path else "", entry.label, obstacle, by_choice))
         elif entry.synonym_of:
             self.add_synonym(entry.synonym_of, entry.label)
@@ -83,6 +85,8 @@ class Plan:
             self.add(entry.id, str(entry.parent_id), entry.label)
 
     def _obstacle(self, entry: Entry) -> str | None:
+        if entry.foreign:
+            return f"it was proposed in another language. Apply with --language {entry.proposal.language}"
         if entry.state == "synonym":
             if not self._board.holds_synonyms:
                 return "this file cannot hold synonyms"

@@ -50,7 +50,7 @@ class InstantModel:
     """Offers five new names for every concept."""
 
     name = "instant"
-    window = 8192
+    window, reply_limit, notice = 8192, 2048, ""
 
     def __init__(self) -> None:
         self.usage = Usage()

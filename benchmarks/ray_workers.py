@@ -24,7 +24,7 @@ _SECONDS_A_PROMPT = 0.25
 
 class WaitingModel:
     name = "waiting"
-    window = 4096
+    window, reply_limit, notice = 4096, 2048, ""
 
     def __init__(self) -> None:
         self.usage = Usage()

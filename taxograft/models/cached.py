@@ -59,7 +59,7 @@ class CachedModel:
     def __init__(self, model: LanguageModel, scope: str) -> None:
         self.name = model.name
         self.identity = own_identity(model)
-        self.window = model.window
+        self.window, self.reply_limit, self.notice = model.window, model.reply_limit, model.notice
         self.usage: Usage = model.usage
         self._model = model
         self._scope = scope
@@ -89,7 +89,7 @@ class CachedModel:
         keep: Callable[[Any], bool] = lambda _: True,
         attempt: _Attempt | None = None,
     ) -> list[Any]:
-        keys = [key_of(self._scope, request, one) for one in inputs]
+        keys = [key_of(self._scope, request, _content(one)) for one in inputs]
         known = {} if attempt and attempt.afresh else _REPLIES.recall(keys)
         if attempt and known:
             attempt.used_cache = True
@@ -117,6 +117,10 @@ class CachedScoringModel(CachedModel):
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return self._through(("score",), pairs, lambda missing: [enumerate(self._model.score(missing))])
+
+
+def _content(question: Any) -> Any:
+    return question.content() if isinstance(question, ChatPrompt) else question
 
 
 def cached(model: LanguageModel, scope: str = "") -> LanguageModel:

@@ -9,8 +9,9 @@ from taxograft.errors import InputError
 from taxograft.models.cached import cached
 from taxograft.models.pretrained import weights_identity
 from taxograft.models.protocol import LanguageModel, own_identity
+from taxograft.models.replay import ReplayModel
 from taxograft.models.served.model import ServedModel
-from taxograft.models.served.servers import connect
+from taxograft.models.served.providers import connect
 from taxograft.models.spread import Cluster, spread
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def language_model(
     """
     if isinstance(model, str):
         loaded = from_spec(model, concurrency=concurrency, cluster=cluster)
+        if isinstance(loaded, ReplayModel):
+            return loaded
         return cached(loaded, loaded.server.address if isinstance(loaded, ServedModel) else "")
     if isinstance(model, BaseChatModel):
         served = ServedModel(model, model_name(model), concurrency)
@@ -41,7 +44,12 @@ def identity_of(model: ModelLike) -> str:
     """What changes whenever the weights do. They are neither loaded nor downloaded."""
     if isinstance(model, str) and runs_in_process(model):
         return f"hf:{weights_identity(parse_spec(model)[1])}"
-    return own_identity(language_model(model))
+    if isinstance(model, str | BaseChatModel):
+        model = _behind_server(model, 1)
+        # A provider tells no more than the name, and would charge for being asked.
+        if isinstance(model, ServedModel) and model.server.address and not model.server.hosted:
+            model.check()
+    return own_identity(model)
 
 
 def model_name(model: ModelLike) -> str:
@@ -73,9 +81,22 @@ def from_spec(spec: str, *, concurrency: int = 4, cluster: Cluster | None = None
     if provider == "hf":
         model = _local_model(name, weights_identity(name))
         return spread(model, cluster, partial(type(model), name)) if cluster else model
-    served = ServedModel(connect(provider, name), spec, concurrency)
-    served.check()
+    served = _behind_server(spec, concurrency)
+    if isinstance(served, ServedModel):
+        served.check()
     return served
+
+
+def _behind_server(model: str | BaseChatModel, concurrency: int) -> ServedModel | ReplayModel:
+    """Nothing is sent yet."""
+    if isinstance(model, BaseChatModel):
+        return ServedModel(model, model_name(model), concurrency)
+    provider, name = parse_spec(model)
+    return (
+        ReplayModel(name)
+        if provider == "replay"
+        else ServedModel(connect(provider, name), model, concurrency)
+    )
 
 
 @lru_cache(maxsize=2)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel
 
 Vectors = NDArray[np.float32]
 
@@ -21,6 +22,8 @@ class ChatPrompt:
     system: str = ""
     examples: tuple[tuple[str, str], ...] = ()
     """Earlier (user, assistant) turns."""
+    schema: type[BaseModel] | None = None
+    """The reply's form, which a server enforces if it can. So say it in words too, and check the reply."""
 
     def messages(self) -> list[dict[str, str]]:
         turns = [("system", self.system)] if self.system else []
@@ -28,9 +31,15 @@ class ChatPrompt:
             turns += [("user", question), ("assistant", answer)]
         return [{"role": role, "content": text} for role, text in [*turns, ("user", self.user)]]
 
+    def content(self) -> dict[str, Any]:
+        """All that a reply depends on, as JSON."""
+        return {"messages": self.messages(), "schema": self.schema and self.schema.model_json_schema()}
+
+    def tokens(self, model: "LanguageModel") -> int:
+        return sum(model.count_tokens(message["content"]) for message in self.messages()) + _TEMPLATE_TOKENS
+
     def fits(self, model: "LanguageModel", reply_tokens: int) -> bool:
-        texts = [message["content"] for message in self.messages()]
-        return sum(map(model.count_tokens, texts)) + _TEMPLATE_TOKENS + reply_tokens <= model.window
+        return self.tokens(model) + reply_tokens <= model.window
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,7 @@ class Usage:
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    """Thinking included."""
 
 
 @runtime_checkable
@@ -72,6 +82,10 @@ class LanguageModel(Protocol):
     name: str
     window: int
     """The most tokens of prompt and reply together."""
+    reply_limit: int
+    """The most tokens that are worth asking for in one reply."""
+    notice: str
+    """What the user must be told before anything of theirs is sent; mostly empty."""
     usage: Usage
 
     def count_tokens(self, text: str) -> int: ...
@@ -79,7 +93,10 @@ class LanguageModel(Protocol):
     def chat(
         self, prompts: Sequence[ChatPrompt], *, max_tokens: int, temperature: float = 0.0, seed: int = 0
     ) -> list[Reply]:
-        """A reply for each prompt. A fault that would hit every prompt raises ModelError."""
+        """A reply for each prompt, of at most `max_tokens` beside any thinking.
+
+        A fault that would hit every prompt raises ModelError.
+        """
 
 
 @runtime_checkable
@@ -100,6 +117,11 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A row of unit length for each text."""
+
+
+def guess_tokens(text: str) -> int:
+    """A generous guess, since a server may cut a long prompt without a word."""
+    return len(text.encode(errors="replace")) // 3 + 1
 
 
 def own_identity(model: LanguageModel | Embedder) -> str:

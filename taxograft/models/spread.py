@@ -40,7 +40,7 @@ class SpreadModel:
 
         self.name = model.name
         self.identity = own_identity(model)
-        self.window = model.window
+        self.window, self.reply_limit, self.notice = model.window, model.reply_limit, model.notice
         self.usage = Usage()
         self._model = model
         self._workers = Workers(cluster.address, cluster.workers, build)

@@ -45,7 +45,7 @@ def test_lite_on_a_sample():
 class Counting:
     """Reads ten tokens a call and writes two, and notes the cache that it runs with."""
 
-    name, window = "counting", 4096
+    name, window, reply_limit, notice = "counting", 4096, 2048, ""
 
     def __init__(self):
         self.usage = Usage()

@@ -16,7 +16,7 @@ from tests.scripted import WordEmbedder
 class Scorer:
     """An in-process model that is sure that every term is a kind of `parent`."""
 
-    name, window, usage = "scorer", 4096, Usage()
+    name, window, reply_limit, notice, usage = "scorer", 4096, 2048, "", Usage()
     count_tokens = chat = continue_lists = len
 
     def __init__(self, parent):

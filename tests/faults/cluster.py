@@ -21,7 +21,7 @@ class ListModel:
     """Notes which processes it ran in. At the prompt with `fatal` in it, it does what `fate` names."""
 
     name = "lists"
-    window = 4096
+    window, reply_limit, notice = 4096, 2048, ""
 
     def __init__(self, folder, fatal=None, fate="die once"):
         self.usage = Usage()

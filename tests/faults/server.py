@@ -55,12 +55,14 @@ class _Handler(BaseHTTPRequestHandler):
             return self.silence()
         if self.server.key and self.headers["Authorization"] != f"Bearer {self.server.key}":
             return self.refuse(401)
-        tags = [{"model": "tiny:latest", "digest": self.server.digest}]
+        tags = [{"name": "tiny:latest", "digest": self.server.digest}]
         return self.send(json.dumps({"models": tags, "data": [{"id": "tiny"}]}))
 
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if server.key and self.headers["Authorization"] != f"Bearer {server.key}":
+            return self.refuse(401)
         if body["model"] != "tiny":
             return self.refuse(404)
         if self.path == "/api/show":

@@ -67,7 +67,7 @@ def test_an_openai_server_is_left_alone_for_as_long_as_it_asks(server, monkeypat
 
 
 def test_a_server_that_hangs_is_found_out_before_any_work(server, monkeypatch):
-    monkeypatch.setattr(servers, "_LISTING_SECONDS", 0.05)
+    monkeypatch.setattr(servers, "LISTING_SECONDS", 0.05)
     server.always = "silence"
     with pytest.raises(ModelError, match="timed out"):
         language_model("ollama:tiny")
@@ -78,6 +78,7 @@ def test_a_server_that_hangs_is_found_out_before_any_work(server, monkeypatch):
     ("answer", "reply"),
     [
         ({"text": "<think>Hm, Cats?</think>\nPugs"}, Reply("Pugs")),
+        ({"text": "[THINK]Hm, Cats?[/THINK]Pugs"}, Reply("Pugs")),
         ({"text": "Hm, Cats?</think>Pugs"}, Reply("Pugs")),
         ({"text": "Pugs\nBea", "ending": "length"}, Reply("Pugs\nBea", complete=False)),
         (
@@ -87,7 +88,7 @@ def test_a_server_that_hangs_is_found_out_before_any_work(server, monkeypatch):
     ],
 )
 def test_odd_replies(server, model, answer, reply):
-    server.faults["Dogs"] = [answer]
+    server.faults["Dogs"] = [answer] * 2
     assert ask(language_model(model), "Dogs") == [reply]
 
 
@@ -209,7 +210,7 @@ def test_ollama_gets_a_fixed_window_a_limit_and_no_thinking(server):
         ask(language_model(model), "Dogs")
     for body in server.bodies:
         assert body["think"] is False
-        assert body["options"].items() >= {"num_ctx": 4096, "num_predict": 50, "temperature": 0}.items()
+        assert body["options"].items() >= {"num_ctx": 8192, "num_predict": 50, "temperature": 0}.items()
     assert server.bodies[1]["options"]["top_k"] == 7
 
 

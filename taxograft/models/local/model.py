@@ -31,6 +31,8 @@ _TREE_TOKENS = {"cpu": 350, "mps": 1500, "cuda": 4000}
 class LocalModel:
     """The weights load on first use, so a run that the cache can answer never loads them."""
 
+    notice = ""
+
     def __init__(self, source: str, *, quantize: bool = True) -> None:
         self.name = f"hf:{source}"
         self.identity = f"hf:{weights_identity(source)}"
@@ -41,6 +43,7 @@ class LocalModel:
         self._config = load_pretrained(AutoConfig.from_pretrained, source, weights=False).get_text_config()
         self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, source, weights=False)
         self.window = min(getattr(self._config, "max_position_embeddings", _LONGEST_WINDOW), _LONGEST_WINDOW)
+        self.reply_limit = self.window // 2
         self._lock = threading.RLock()
 
     def count_tokens(self, text: str) -> int:

@@ -3,10 +3,13 @@
 import json
 import os
 import random
-from collections.abc import Callable
+import re
+import socket
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import httpx
+import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, stop_after_delay
 
 from taxograft.errors import InputError
@@ -18,10 +21,17 @@ FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 60
 _DEFAULT_TIMEOUT_SECONDS = 300
 _PASSING_STATUSES = (408, 409, 425, 429)
+_ABOUT_KEY = re.compile("api.key|credentials|authentication", re.IGNORECASE)
 
 
 class BrokenReplyError(Exception):
     """The server answered, but not with a whole reply."""
+
+
+_BROKEN = (
+    *(httpx.TransportError, httpx2.TransportError, ConnectionError, TimeoutError),
+    *(json.JSONDecodeError, BrokenReplyError),
+)
 
 
 def timeout_seconds() -> float:
@@ -33,29 +43,44 @@ def timeout_seconds() -> float:
 
 
 def status_of(error: BaseException) -> int | None:
-    """Ollama gives -1 for an error in the middle of a stream."""
-    status = getattr(error, "status_code", None) or getattr(
-        getattr(error, "response", None), "status_code", None
-    )
-    return status if isinstance(status, int) else None
+    """Each client has its own place for it. Ollama gives -1 for an error in the middle of a stream."""
+    for cause in _chain(error):
+        response = getattr(cause, "response", None)
+        places = [getattr(cause, "status_code", None), getattr(response, "status_code", None)]
+        if isinstance(response, dict):
+            places.append(response.get("ResponseMetadata", {}).get("HTTPStatusCode"))
+        for status in (*places, getattr(cause, "code", None)):
+            if isinstance(status, int):
+                return status
+    return None
 
 
 def is_passing(error: BaseException) -> bool:
     if (status := status_of(error)) is not None:
         return status in _PASSING_STATUSES or not 300 <= status < 500
-    broken = (httpx.TransportError, ConnectionError, TimeoutError, json.JSONDecodeError, BrokenReplyError)
-    return isinstance(error, broken) or getattr(error, "is_retryable", False) is True
+    return any(isinstance(cause, _BROKEN) or getattr(cause, "is_retryable", 0) for cause in _chain(error))
 
 
-def is_unreachable(error: BaseException | None) -> bool:
-    """Nothing listens at the address. Each client wraps the cause in an error of its own."""
+def is_unreachable(error: BaseException) -> bool:
+    """Nothing listens at the address."""
+    return any(
+        isinstance(cause, ConnectionRefusedError | socket.gaierror)
+        or type(cause).__name__.startswith(("ConnectError", "ConnectTimeout"))
+        for cause in _chain(error)
+    )
+
+
+def is_about_key(error: BaseException) -> bool:
+    """Google answers a wrong key with 400, and other clients raise before they send anything."""
+    status = status_of(error)
+    return status in (401, 403) or (status in (400, None) and bool(_ABOUT_KEY.search(str(error))))
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Each client wraps the cause in errors of its own."""
     while error is not None:
-        if isinstance(error, ConnectionRefusedError) or type(error).__name__.startswith(
-            ("ConnectError", "ConnectTimeout")
-        ):
-            return True
+        yield error
         error = error.__cause__ or error.__context__
-    return False
 
 
 def patiently(
@@ -72,6 +97,7 @@ def patiently(
 def _back_off(state: RetryCallState) -> float:
     """Twice as long each time, with jitter, or as long as the server asks."""
     error = state.outcome and state.outcome.exception()
-    asked = str(getattr(getattr(error, "response", None), "headers", {}).get("retry-after", ""))
+    responses = (getattr(cause, "response", None) for cause in _chain(error))
+    asked = str(getattr(next(filter(None, responses), None), "headers", {}).get("retry-after", ""))
     doubled = FIRST_WAIT_SECONDS * 2 ** (state.attempt_number - 1) * random.uniform(0.8, 1.2)
     return float(min(max(doubled, int(asked) if asked.isdecimal() else 0), _LONGEST_WAIT_SECONDS))

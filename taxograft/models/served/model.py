@@ -102,8 +102,8 @@ class ServedModel:
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             self._failures_in_a_row = 0
             raise ModelError(
-                f"{self.name} failed {_MOST_FAILURES_IN_A_ROW} requests in a row ({reply.error}). Use another "
-                f"model or, if this one's window is not {self.server.window} tokens, set {WINDOW_VARIABLE}."
+                f"{self.name} failed {_MOST_FAILURES_IN_A_ROW} requests in a row ({reply.error}). "
+                f"Use another model or, if its window is not {self.server.window}, set {WINDOW_VARIABLE}."
             )
 
     def _ask(self, question: _Question, *, waited: bool = False) -> Reply:

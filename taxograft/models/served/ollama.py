@@ -51,7 +51,8 @@ class Ollama(Server):
         client, tag = Client(self._host, **options), self._given.model
         client.list()
         names = (tag.lower(), f"{tag.lower()}:latest")
-        entry = next((one for one in answers[-1].json()["models"] if one["name"].lower() in names), {})
+        listed: list[dict[str, Any]] = answers[-1].json()["models"]
+        entry = next((one for one in listed if one["name"].lower() in names), {})
         self._adopt(entry, {})
         self._adopt(entry, client.show(tag).model_dump())
         return bool(entry)

@@ -96,7 +96,7 @@ def patiently(
 
 def _back_off(state: RetryCallState) -> float:
     """Twice as long each time, with jitter, or as long as the server asks."""
-    error = state.outcome and state.outcome.exception()
+    error = state.outcome.exception() if state.outcome else None
     responses = (getattr(cause, "response", None) for cause in _chain(error))
     asked = str(getattr(next(filter(None, responses), None), "headers", {}).get("retry-after", ""))
     doubled = FIRST_WAIT_SECONDS * 2 ** (state.attempt_number - 1) * random.uniform(0.8, 1.2)

@@ -5,20 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taxograft.api.applying import apply
-    from taxograft.api.expanding import expand
-    from taxograft.api.extracting import extract
     from taxograft.api.loading import load
-    from taxograft.api.placing import place
+    from taxograft.api.proposing import expand, extract, place
 
 __all__ = ["apply", "expand", "extract", "load", "place"]
 
 # Imported on first use, so that reading a file loads neither LangGraph nor torch.
 _MODULES = {
     "apply": "applying",
-    "expand": "expanding",
-    "extract": "extracting",
+    "expand": "proposing",
+    "extract": "proposing",
     "load": "loading",
-    "place": "placing",
+    "place": "proposing",
 }
 
 

@@ -12,6 +12,7 @@ ENGLISH_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PLACEMENT_EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 CLASSIFIER_BASE = "distilbert/distilroberta-base"
+DEFAULT_DEPTH = 2
 
 Preset = Literal["default", "paper"]
 ValidatorName = Literal["ranker", "classifier", "judge", "semantic-v1", "semantic-v2", "none"]
@@ -68,7 +69,26 @@ class RunSettings(BaseModel):
         return self.model_dump(mode="json", exclude=set(self.incidental))
 
 
-class ExpandSettings(RunSettings):
+class ProposalSettings(RunSettings):
+    """How names become proposals, whatever their source."""
+
+    dedup: Literal["taxonomy", "siblings"] = Field(
+        "taxonomy", description="Drop any variant of any known name, or only the paper's exact repeats."
+    )
+    validator: ValidatorName = Field("none", description="What passes or drops a candidate.")
+    threshold: float | None = Field(
+        None, ge=0, le=1, description="The lowest passing score; by default calibrated, or the paper's."
+    )
+    k: int | None = Field(None, ge=1, description="The most that a wave adds under one concept.")
+    max_new: int | None = Field(None, ge=1, description="Stop after this many additions.")
+    runners_up: int = Field(3, ge=0, le=9, description="How many other parents are listed for each term.")
+    judge_model: str | None = Field(None, description="The judge's model; by default the generator.")
+    guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
+    wave_size: int = Field(16, ge=1, le=1024, description="Items that are worked on, and saved, together.")
+    review: bool = Field(False, description="Pause at the end for a person's decisions.")
+
+
+class ExpandSettings(ProposalSettings):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "paper": {
             "generator": "chat",
@@ -90,35 +110,23 @@ class ExpandSettings(RunSettings):
         description="Levels of additions; 1 does not recurse. By default 2; "
         "the paper preset goes to one level below the seed's deepest.",
     )
-    max_new: int | None = Field(None, ge=1, description="Stop after this many additions.")
     generator: Literal["list", "chat"] = Field(
         "list", description="Draw a wide pool by continuing the list of children, or ask for k names."
     )
     context: ContextName = Field("local", description="How much of the taxonomy the model is shown.")
-    dedup: Literal["taxonomy", "siblings"] = Field(
-        "taxonomy", description="Drop any variant of any known name, or only the paper's exact repeats."
-    )
     validator: ValidatorName = Field("ranker", description="What passes or drops a candidate.")
-    threshold: float | None = Field(
-        None, ge=0, le=1, description="The lowest passing score; by default calibrated, or the paper's."
-    )
     min_accepted: int = Field(2, ge=1, description="m: recurse only below at least this many additions.")
     max_drop: float = Field(
         0.1, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
     )
     expand_root: bool = Field(True, description="Add children to a lone root too.")
-    judge_model: str | None = Field(None, description="The judge's model; by default the generator.")
-    guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
-    wave_size: int = Field(16, ge=1, le=1024, description="Concepts that are worked on, and saved, together.")
-    review: bool = Field(False, description="Pause at the end for a person's decisions.")
 
 
-class PlaceSettings(RunSettings):
-    runners_up: int = Field(3, ge=0, le=9, description="How many other parents are listed for each term.")
-    wave_size: int = Field(16, ge=1, le=1024, description="Terms that are worked on, and saved, together.")
+class PlaceSettings(ProposalSettings):
+    """Placing terms needs no settings of its own."""
 
 
-class ExtractSettings(RunSettings):
+class ExtractSettings(ProposalSettings):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"read": "all", "wave_size": 10}}
 
     relations: list[Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=60)]] | None = Field(
@@ -134,5 +142,11 @@ class ExtractSettings(RunSettings):
         "found, every passage, or nothing.",
     )
     examples: str | None = Field(None, description="A file of LLMs4OL records to draw demonstrations from.")
-    max_new: int | None = Field(None, ge=1, description="The most proposals that pass.")
     wave_size: int = Field(32, ge=1, le=1024, description="Passages that are worked on, and saved, together.")
+
+
+SETTINGS: dict[str, type[ProposalSettings]] = {
+    "expand": ExpandSettings,
+    "extract": ExtractSettings,
+    "place": PlaceSettings,
+}

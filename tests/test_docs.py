@@ -7,6 +7,8 @@ from taxograft import graph
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+DRAWN = {"expand": graph.expansion_graph, "extract": graph.extraction_graph, "place": graph.placement_graph}
+DRAWN |= graph.expansion_graph.get_subgraphs()
 
 
 def diagram(compiled):
@@ -18,9 +20,9 @@ def diagram(compiled):
     return "\n".join(["```mermaid", "flowchart LR", *lines, "```"])
 
 
-@pytest.mark.parametrize("name", ["expansion_graph", "extraction_graph", "placement_graph"])
+@pytest.mark.parametrize("name", DRAWN)
 def test_the_diagrams_are_those_of_the_code(name):
-    drawn = diagram(getattr(graph, name))
+    drawn = diagram(DRAWN[name])
     assert drawn in (PROJECT / "docs" / "architecture.md").read_text(encoding="utf-8"), drawn
 
 

@@ -1,4 +1,4 @@
-"""The examples that the ranker's prior is fitted on. All come from the taxonomies beside this file."""
+"""The examples that the ranker's weights are fitted on. All come from the taxonomies beside this file."""
 
 import json
 import random
@@ -31,7 +31,7 @@ def all_cases() -> Iterator[Cases]:
     taxonomies = {path: _read(path) for path in sorted((HERE / "taxonomies").glob("*.txt"))}
     for number, (path, full) in enumerate(taxonomies.items()):
         strangers = [c.label for other in taxonomies.values() if other is not full for c in other]
-        bare = Taxonomy((replace(concept, synonyms=()) for concept in full), full.edges())
+        bare = Taxonomy((replace(concept, names=()) for concept in full), full.edges())
         for hidden, hide in (("leaves", hide_leaves), ("families", hide_families)):
             mask = hide(bare, seed=0)
             listed = [

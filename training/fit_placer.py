@@ -17,54 +17,56 @@ from taxograft.evals.placement import read_training_split
 from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ScoringModel
-from taxograft.nodes.placement.choice import Question, fit_choice
-from taxograft.nodes.placement.placer import Placer
 from taxograft.settings import DEFAULT_MODEL, PLACEMENT_EMBEDDER
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language
+from taxograft.validators.placer import Placer, familiarity
+from taxograft.validators.weights import Question, Weights, fit, log_odds, shipped
 
-WEIGHTS = Path(__file__).parents[1] / "taxograft/nodes/placement/weights.json"
+WEIGHTS = Path(__file__).parents[1] / "taxograft/validators/weights.json"
 LEAVES_OF_OWN, LEAVES_OF_SPLIT = 1, 36
 FAMILIAR_SHARE = 0.98
-# Not fitted: a chat model's choice outweighs odds of about four to one.
-VOTE = 1.5
 
 
 def model_questions(placer: Placer, model: ScoringModel, count: int) -> list[Question]:
-    leaves = placer.leaves(count)
-    found = [placer.neighbourhoods.of_leaf(leaf) for leaf in leaves]
-    shortlists = [placer.shortlist(candidates) for candidates in found]
     questions = []
-    for leaf, candidates, shortlist in zip(leaves, found, shortlists, strict=True):
-        if (parent := placer.taxonomy.main_parent(leaf)) in shortlist:
-            [rows] = placer.model_features(model, [candidates], [shortlist])
-            questions.append((rows, list(shortlist).index(parent)))
+    for leaf in placer.leaves(count):
+        shortlist = placer.shortlist(placer.parents.of_leaf(leaf))
+        ids = [pairing.candidate.parent for pairing, _ in shortlist]
+        if (parent := placer.taxonomy.main_parent(leaf)) in ids:
+            placer.add_model_signals(model, [shortlist])
+            questions.append(Question([signals for _, signals in shortlist], ids.index(parent)))
     return questions
 
 
+def rounded(weights: Weights) -> Weights:
+    return {name: round(weight, 3) for name, weight in weights.items()}
+
+
 def main(folder: Path, spec: str = DEFAULT_MODEL) -> None:
+    """The weights under "asked" are not fitted: a chat model's choice outweighs odds of about four to one."""
     model = language_model(spec)
     assert isinstance(model, ScoringModel)
-    weights: dict[str, object] = {"vote": VOTE}
+    weights = shipped()["placer"]
 
     def placer_of(taxonomy: Taxonomy) -> Placer:
-        return Placer(taxonomy, embedder_for(PLACEMENT_EMBEDDER), lambda: model, weights=weights)
+        return Placer(taxonomy, embedder_for(PLACEMENT_EMBEDDER), lambda: model)
 
     files = sorted((Path(__file__).parent / "taxonomies").glob("*.txt"))
     own = [placer_of(t) for t in (formats.read(file).taxonomy for file in files) if guess_language(t) == "en"]
     splits = [placer_of(read_training_split(file)) for file in sorted(folder.glob("*_train.taxo"))]
     practice = [question for placer in own for question in placer.practice()]
-    weights["shortlist"] = fit_choice(practice, np.zeros(practice[0][0].shape[1]), 1.0).round(3).tolist()
-    familiarity = [p.neighbourhoods.of_leaf(leaf).familiarity for p in own + splits for leaf in p.leaves(400)]
-    weights["least_familiarity"] = round(float(np.quantile(familiarity, 1 - FAMILIAR_SHARE)), 3)
+    weights["shortlist"] = rounded(fit(practice, dict.fromkeys(weights["leeway"], 0.0), weights["leeway"]))
+    known = [familiarity(p.parents.of_leaf(leaf)[0]) for p in own + splits for leaf in p.leaves(400)]
+    weights["least_familiarity"] = round(float(np.quantile(known, 1 - FAMILIAR_SHARE)), 3)
 
     questions = [q for placer in splits for q in model_questions(placer, model, LEAVES_OF_SPLIT)]
     questions += [q for placer in own for q in model_questions(placer, model, LEAVES_OF_OWN)]
-    fitted = fit_choice(questions, np.eye(questions[0][0].shape[1])[0], 3.0)
-    weights["model"] = fitted.round(3).tolist()
-    WEIGHTS.write_text(json.dumps(weights) + "\n")
-    before = sum(right == 0 for _, right in questions)
-    after = sum((rows @ fitted).argmax() == right for rows, right in questions)
+    prior = dict.fromkeys(weights["scored"], 0.0) | {"shortlist": 1.0}
+    weights["scored"] = rounded(fit(questions, prior, dict.fromkeys(prior, 3**-0.5)))
+    WEIGHTS.write_text(json.dumps(shipped(), indent=1) + "\n")
+    before = sum(q.right == 0 for q in questions)
+    after = sum(np.argmax([log_odds(weights["scored"], c) for c in q.choices]) == q.right for q in questions)
     print(f"Of {len(questions)} shortlisted leaves, first without the model: {before}; with it: {after}.")
 
 

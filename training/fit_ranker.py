@@ -1,4 +1,4 @@
-"""Fit the ranker's prior, and print how each part does on taxonomies left out of the fit.
+"""Fit the ranker's weights, and print how each part does on taxonomies left out of the fit.
 
 python training/fit_ranker.py
 """
@@ -6,13 +6,11 @@ python training/fit_ranker.py
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from cases import Cases, all_cases
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from taxograft.models.concept_index import ConceptIndex
@@ -21,13 +19,14 @@ from taxograft.models.loading import language_model
 from taxograft.models.protocol import ScoringModel
 from taxograft.settings import DEFAULT_MODEL
 from taxograft.taxonomy.language import guess_language
-from taxograft.validators import ranking
+from taxograft.validators.pairing import pairings_of
 from taxograft.validators.protocol import Candidate
-from taxograft.validators.ranking.prior import Head
-from taxograft.validators.ranking.sameness import likeliest_twins, pair_signals, suspects
-from taxograft.validators.ranking.setting import settings_of
-from taxograft.validators.ranking.signals import Signals, model_signals, plain_signals, with_leaf_terms
+from taxograft.validators.sameness import likeliest_twins, pair_signals, suspects
+from taxograft.validators.signals import measure, model_signals
+from taxograft.validators.weights import Question, Signals, Weights, fit, probability, shipped, value_of
 
+WEIGHTS = Path(__file__).parents[1] / "taxograft/validators/weights.json"
+OF_PARENTS_ONLY = ("leaf", "closest_child", "mean_child")
 FOLDS = 7
 CUTS = (0.5, 0.7, 0.75, 0.8, 0.85)
 # Less likely items seldom get past the screen, so the model is not asked about them.
@@ -48,22 +47,21 @@ class Row:
     weight: float = 1.0
 
 
-def fit(rows: Sequence[Row], strength: float) -> Head:
-    table = DictVectorizer(sparse=False)
-    values = table.fit_transform([row.signals for row in rows])
+def fitted(rows: Sequence[Row], strength: float) -> Weights:
+    names = list(rows[0].signals)
+    names += [f"leaf:{name}" for name in names if "leaf" in names and name not in OF_PARENTS_ONLY]
+    spreads = np.array([[value_of(name, row.signals) for name in names] for row in rows]).std(axis=0) + 0.02
     # A leaf's second weight is held nearer to zero, being only a correction.
-    scales = (values.std(axis=0) + 0.02) * [2.5 if n.startswith("leaf:") else 1 for n in table.feature_names_]
-    means = values.mean(axis=0)
-    model = LogisticRegression(C=strength, max_iter=1000)
-    model.fit((values - means) / scales, [row.good for row in rows], [row.weight for row in rows])
-    weights = model.coef_[0] / scales
-    bias = float(model.intercept_[0] - weights @ means)
-    return Head(round(bias, 4), dict(zip(table.feature_names_, weights.round(4).tolist(), strict=True)))
+    leeway = {n: strength**0.5 / s / (2.5 if ":" in n else 1) for n, s in zip(names, spreads, strict=True)}
+    leeway["bias"] = 10.0
+    questions = [Question([None, row.signals], row.good, row.weight) for row in rows]
+    weights = fit(questions, dict.fromkeys(leeway, 0.0), leeway, steps=2000)
+    return {name: round(weight, 4) for name, weight in weights.items()}
 
 
 def held_out_scores(rows: Sequence[Row], strength: float) -> np.ndarray:
-    heads = [fit([row for row in rows if row.taxonomy % FOLDS != fold], strength) for fold in range(FOLDS)]
-    return np.array([heads[row.taxonomy % FOLDS].probability(row.signals) for row in rows])
+    heads = [fitted([row for row in rows if row.taxonomy % FOLDS != fold], strength) for fold in range(FOLDS)]
+    return np.array([probability(heads[row.taxonomy % FOLDS], row.signals) for row in rows])
 
 
 def report(name: str, rows: Sequence[Row], strength: float) -> None:
@@ -98,38 +96,38 @@ def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
     candidates, twins, unseen = zip(*offers, strict=True)
     pairs = [
         (pair, near.id == twin)
-        for setting, twin in zip(settings_of(visible, index, candidates, unseen), twins, strict=True)
-        for near, pair in suspects(setting)
+        for pairing, twin in zip(pairings_of(visible, index, candidates, unseen), twins, strict=True)
+        for near, pair in suspects(pairing)
     ]
     signals = pair_signals(index, [pair for pair, _ in pairs])
     return [Row(cases.taxonomy, known, same) for known, (_, same) in zip(signals, pairs, strict=True)]
 
 
-def head_rows(cases: Cases, index: ConceptIndex, same: Head, model: ScoringModel) -> dict[str, list[Row]]:
+def head_rows(cases: Cases, index: ConceptIndex, same: Weights, model: ScoringModel) -> dict[str, list[Row]]:
     examples = cases.listed + cases.planted
-    settings = settings_of(cases.mask.visible, index, [candidate for candidate, _ in examples])
-    twins = likeliest_twins(index, same, settings)
+    pairings = pairings_of(cases.mask.visible, index, [candidate for candidate, _ in examples])
+    twins = likeliest_twins(index, same, pairings)
     asked = [i for i, (c, _) in enumerate(examples) if c.logprob is None or c.logprob > LOWEST_ASKED]
-    answers = dict(zip(asked, model_signals(model, [settings[i] for i in asked]), strict=True))
-    as_given = [replace(settings[i], candidate=replace(examples[i][0], logprob=None)) for i in asked]
+    answers = dict(zip(asked, model_signals(model, [pairings[i] for i in asked]), strict=True))
+    as_given = [replace(pairings[i], candidate=replace(examples[i][0], logprob=None)) for i in asked]
     given_answers = dict(zip(asked, model_signals(model, as_given), strict=True))
     true_edges = sum(good for _, good in cases.planted)
     rows: dict[str, list[Row]] = {"screen": [], "listed": [], "given": [], "unaided": []}
-    for i, (setting, (candidate, good)) in enumerate(zip(settings, examples, strict=True)):
-        plain = plain_signals(setting) | {"sameness": twins[i][1]}
-        unlisted = {name: value for name, value in plain.items() if name != "listed"}
+    for i, (pairing, (candidate, good)) in enumerate(zip(pairings, examples, strict=True)):
+        plain = measure(pairing, shipped()["ranker"]["screen"]) | {"sameness": twins[i][1]}
         if candidate.logprob is None:
             weight = len(cases.planted) / true_edges - 1 if good else 1.0
             uses = {"given": plain | answers[i], "unaided": plain}
         else:
             # They teach the other heads what generators get wrong, which planted faults do not show.
             weight = 0.5 if good else 0.25
-            uses = {"screen": plain, "unaided": unlisted}
+            listed = plain | {"listed": candidate.logprob}
+            uses = {"screen": listed, "unaided": plain}
             if i in answers:
-                uses |= {"listed": plain | answers[i], "given": unlisted | given_answers[i]}
+                uses |= {"listed": listed | answers[i], "given": plain | given_answers[i]}
         for name, signals in uses.items():
             row_weight = 1.0 if name in ("screen", "listed") else weight
-            rows[name].append(Row(cases.taxonomy, with_leaf_terms(signals, setting), good, row_weight))
+            rows[name].append(Row(cases.taxonomy, signals, good, row_weight))
     return rows
 
 
@@ -150,20 +148,19 @@ def main() -> None:
     ]
     rows = {"same": [row for taxonomy in taxonomies for row in sameness_rows(*taxonomy)]}
     strengths = {"same": 1.0, "screen": 0.05, "listed": 0.05, "given": 0.05, "unaided": 0.05}
-    same = fit(rows["same"], strengths["same"])
+    same = fitted(rows["same"], strengths["same"])
     for taxonomy in taxonomies:
         for name, more in head_rows(*taxonomy, same, model).items():
             rows.setdefault(name, []).extend(more)
     for name, strength in strengths.items():
         report(name, rows[name], strength)
     report(
-        "listed, under leaves", [row for row in rows["listed"] if "leaf" in row.signals], strengths["listed"]
+        "listed, under leaves", [row for row in rows["listed"] if row.signals["leaf"]], strengths["listed"]
     )
     for part, unwanted in PARTS.items():
         report(f"listed, without {part}", without(rows["listed"], unwanted), strengths["listed"])
-    heads = {name: asdict(fit(rows[name], strength)) for name, strength in strengths.items()}
-    card = {"format": 1, "model": DEFAULT_MODEL, "fitted_on": "training/taxonomies", "heads": heads}
-    Path(ranking.__file__).with_name("prior.json").write_text(json.dumps(card, indent=1) + "\n")
+    heads = {name: fitted(rows[name], strength) for name, strength in strengths.items()}
+    WEIGHTS.write_text(json.dumps(shipped() | {"ranker": heads}, indent=1) + "\n")
 
 
 if __name__ == "__main__":

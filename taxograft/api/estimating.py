@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from taxograft.graph.stopping import DEFAULT_DEPTH
+from taxograft.engine.identity import last_identity
+from taxograft.engine.pace import Pace
+from taxograft.engine.resources import Resources
 from taxograft.models.loading import parse_spec
-from taxograft.nodes.load import seed_items
-from taxograft.nodes.pace import Pace
-from taxograft.nodes.toolkit import Toolkit
-from taxograft.settings import ExpandSettings
-from taxograft.taxonomy import Taxonomy
+from taxograft.settings import DEFAULT_DEPTH, ExpandSettings
+from taxograft.sources import memory
 from taxograft.workspace.store import Item, Store, run_id_of
 
 
@@ -25,14 +24,19 @@ class Estimate:
     """From earlier runs with this model and validator on this machine."""
 
 
-def estimate(taxonomy: Taxonomy, settings: ExpandSettings, workspace: Path | None = None) -> Estimate:
+def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None) -> Estimate:
     parse_spec(settings.model)
-    taxonomy, _ = Toolkit().taxonomy(taxonomy, settings)
-    items = seed_items(taxonomy, settings)
+    taxonomy = Resources().read(file, settings).taxonomy
+    items = memory.items(taxonomy, settings)
     room = settings.max_new
     if workspace is not None:
         store = Store(workspace)
-        run_id = run_id_of("expand", settings.essentials(), taxonomy.fingerprint(), items)
+        run_id = run_id_of(
+            "expand",
+            settings.essentials() | {"identity": last_identity(store, settings)},
+            taxonomy.fingerprint(),
+            items,
+        )
         if any(run.id == run_id for run in store.runs()):
             items = store.items(run_id, "pending") + store.items(run_id, "failed")
             room = room and room - len(store.proposals(run_id, passed_only=True))

@@ -35,7 +35,7 @@ def apply(
 ) -> None:
     """Write the file with the accepted proposals, or with a sheet's rows."""
     from taxograft.api import applying
-    from taxograft.cli.outputs import default_output, open_store, record_output
+    from taxograft.api.outputs import default_output, open_store, record_output
 
     store = open_store(file, workspace)
     out = output or default_output(store, file, "reviewed")

@@ -1,17 +1,19 @@
 """`taxograft expand --dry-run`."""
 
 from pathlib import Path
+from typing import Any
 
 from taxograft.api.estimating import estimate
 from taxograft.cli.progress import duration
 from taxograft.settings import ExpandSettings
-from taxograft.taxonomy import Taxonomy
+from taxograft.workspace.location import existing_workspace
 
 _ASSUMED_SECONDS = 2.0
 
 
-def show_estimate(taxonomy: Taxonomy, settings: ExpandSettings, workspace: Path | None) -> None:
-    found = estimate(taxonomy, settings, workspace)
+def show_estimate(file: Path, options: dict[str, Any]) -> None:
+    settings = ExpandSettings.parse(options | dict.fromkeys(("out", "id_range", "workspace")))
+    found = estimate(file, settings, existing_workspace(file, options.get("workspace")))
     calls = found.fewest_calls, found.most_calls
     seconds = found.seconds_each or _ASSUMED_SECONDS
     judged = ", and one to the judge for each new name" if settings.validator == "judge" else ""

@@ -1,16 +1,17 @@
 """The `taxograft eval` commands that measure extraction and placement."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from taxograft.cli.eval_options import AsJson, finish, given
-from taxograft.cli.run_options import Embedder, Examples, Model, Read, Relations, Seed, parse_relations
+from taxograft.cli.run_options import with_options
 
 _Sample = Annotated[int | None, typer.Option(metavar="N", min=1, help="Score only this many.")]
 
 
+@with_options("seed examples relations read model")
 def triples(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="LLMs4OL Task A or B records, with their gold.")
@@ -22,26 +23,21 @@ def triples(
         list[str] | None, typer.Option(metavar="default|paper", help="The method. Repeat to compare.")
     ] = None,
     sample: _Sample = None,
-    seed: Seed = None,
     timed: Annotated[
         bool, typer.Option("--timed", help="Measure CPU time, without the reply cache.")
     ] = False,
-    examples: Examples = None,
-    relations: Relations = None,
-    read: Read = None,
-    model: Model = None,
     semantic_embedder: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The embedder of semantic matching; by default a MiniLM."),
     ] = None,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Graph similarity and F1 of extracted triples, as the LLMs4OL 2026 challenge measures them."""
     from taxograft.cli.progress import showing_progress
     from taxograft.evals import triples as measure
 
-    options = given(presets=preset, sample=sample, seed=seed, examples=examples, read=read, model=model)
-    options |= given(relations=parse_relations(relations), semantic_embedder=semantic_embedder)
+    options |= given(presets=preset, sample=sample, semantic_embedder=semantic_embedder)
     with showing_progress("Reading", "record") as listener:
         report = measure.triples(file, predictions=predictions, timed=timed, listener=listener, **options)
     lines = []
@@ -63,21 +59,21 @@ def triples(
     finish(report, lines, as_json, sum(score.failures for score in report.scores))
 
 
+@with_options("model embedder")
 def placement(
     folder: Annotated[
         Path, typer.Argument(metavar="FOLDER", help="With NAME_train.taxo, NAME_eval.terms and NAME_eval.gt.")
     ],
     sample: _Sample = None,
-    model: Model = None,
-    embedder: Embedder = None,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """How often `place` finds a held-out term's parent, from the term alone."""
     from taxograft.cli.progress import showing_progress
     from taxograft.evals import placement as measure
 
     with showing_progress("Placing", "term") as listener:
-        report = measure.placement(folder, sample=sample, listener=listener, model=model, embedder=embedder)
+        report = measure.placement(folder, sample=sample, listener=listener, **options)
     lines = []
     for score in report.scores:
         lines.append(

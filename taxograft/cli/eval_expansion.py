@@ -5,36 +5,25 @@ from typing import Annotated, Any
 
 import typer
 
-from taxograft.cli.eval_options import (
-    AsJson,
-    Benchmark,
-    HiddenParents,
-    Seeds,
-    SoftEmbedder,
-    SoftThreshold,
-    finish,
-    run_eval,
-    with_method_options,
-)
-from taxograft.cli.run_options import Seed
+from taxograft.cli.eval_options import AsJson, Benchmark, HiddenParents, finish, run_eval
+from taxograft.cli.run_options import METHOD, with_options
 
+_EXPANDING = f"preset context k under {METHOD}"
+_SOFT = "soft_embedder soft_threshold"
 _ParentSample = Annotated[
     int | None, typer.Option(metavar="N", help="Expand this many of the parents that have hidden children.")
 ]
 
 
-@with_method_options()
+@with_options(f"seeds {_SOFT} {_EXPANDING}")
 def masked(
     taxonomy: Benchmark,
-    seeds: Seeds = None,
     hide: Annotated[
         str, typer.Option(metavar="leaves|families", help="Some children of a parent, or all of them.")
     ] = "leaves",
     hidden_parents: HiddenParents = False,
     sample: _ParentSample = None,
     sweep: Annotated[bool, typer.Option("--sweep", help="Choose the threshold on a separate mask.")] = False,
-    soft_embedder: SoftEmbedder = None,
-    soft_threshold: SoftThreshold = None,
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
@@ -45,22 +34,18 @@ def masked(
     report = run_eval(
         masked,
         taxonomy,
-        seeds=seeds,
         hide=hide,
         hidden_parents=hidden_parents,
         sample=sample,
         sweep_threshold=sweep,
-        soft_embedder=soft_embedder,
-        soft_threshold=soft_threshold,
         **options,
     )
     finish(report, masked_lines(report), as_json, sum(score.failures for score in report.seeds))
 
 
-@with_method_options(omit=("context", "validator"))
+@with_options(f"seeds {_SOFT} preset k under {METHOD.replace('validator', '')}")
 def ablation(
     taxonomy: Benchmark,
-    seeds: Seeds = None,
     contexts: Annotated[
         list[str] | None, typer.Option("--context", metavar="NAME", help="Repeat for each; by default all.")
     ] = None,
@@ -74,8 +59,6 @@ def ablation(
     plot: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Draw the sweep: .png, .svg or .pdf.")
     ] = None,
-    soft_embedder: SoftEmbedder = None,
-    soft_threshold: SoftThreshold = None,
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
@@ -84,26 +67,16 @@ def ablation(
     from taxograft.evals.ablation import ablation
 
     report = run_eval(
-        ablation,
-        taxonomy,
-        seeds=seeds,
-        contexts=contexts,
-        validators=validators,
-        sample=sample,
-        plot=plot,
-        soft_embedder=soft_embedder,
-        soft_threshold=soft_threshold,
-        **options,
+        ablation, taxonomy, contexts=contexts, validators=validators, sample=sample, plot=plot, **options
     )
     finish(
         report, ablation_lines(report), as_json, sum(cell.summary["failures"].mean for cell in report.cells)
     )
 
 
-@with_method_options(omit=("context", "k", "under"))
+@with_options(f"seeds preset {METHOD}")
 def validators(
     taxonomy: Benchmark,
-    seeds: Seeds = None,
     kinds: Annotated[
         list[str] | None,
         typer.Option(
@@ -123,14 +96,13 @@ def validators(
     from taxograft.cli.eval_tables import validators_lines
     from taxograft.evals.validators import validators
 
-    report = run_eval(validators, taxonomy, seeds=seeds, kinds=kinds, sample=sample, **options)
+    report = run_eval(validators, taxonomy, kinds=kinds, sample=sample, **options)
     finish(report, validators_lines(report), as_json)
 
 
-@with_method_options()
+@with_options(f"seed {_EXPANDING}")
 def lite(
     taxonomy: Benchmark,
-    seed: Seed = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Expand this many concepts, not all.")
     ] = None,
@@ -145,16 +117,15 @@ def lite(
     from taxograft.cli.eval_tables import lite_lines
     from taxograft.evals.lite import lite
 
-    report = run_eval(lite, taxonomy, seed=seed, sample=sample, depth=depth, questions=questions, **options)
+    report = run_eval(lite, taxonomy, sample=sample, depth=depth, questions=questions, **options)
     columns = (report.seed.ratings, report.expanded.ratings, report.additions)
     unanswered = sum(rating.failed for column in columns for rating in column.values())
     finish(report, lite_lines(report), as_json, report.failures + unanswered)
 
 
-@with_method_options()
+@with_options(f"seed {_EXPANDING}")
 def speed(
     taxonomy: Benchmark,
-    seed: Seed = None,
     sample: Annotated[int | None, typer.Option(metavar="N", help="Expand this many concepts (32).")] = None,
     hidden_parents: HiddenParents = False,
     baseline_model: Annotated[
@@ -178,7 +149,6 @@ def speed(
     report = run_eval(
         partial(speed, baseline_model=(baseline_model or BASELINE_MODEL) if baseline else None),
         taxonomy,
-        seed=seed,
         sample=sample,
         hidden_parents=hidden_parents,
         baseline_validator=baseline_validator,

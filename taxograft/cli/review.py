@@ -27,7 +27,7 @@ def review(
     workspace: Workspace = None,
 ) -> None:
     """Accept, fix or reject proposals in a local page or a spreadsheet."""
-    from taxograft.cli.outputs import open_store
+    from taxograft.api.outputs import open_store
     from taxograft.review.file_review import FileReview
 
     store = open_store(file, workspace)

@@ -1,82 +1,84 @@
-"""Options of every command that runs a model. One left out takes its value from the preset."""
+"""The options of the commands that run a model, each under the name of the Python keyword that it sets."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-Model = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        metavar="SPEC",
-        help="hf:NAME_OR_FOLDER (in process), ollama:NAME, or LangChain's provider:name. "
-        "By default SmolLM2 1.7B in process.",
-    ),
-]
-JudgeModel = Annotated[
-    str | None, typer.Option("--judge-model", metavar="SPEC", help="The judge's model; by default --model.")
-]
-Embedder = Annotated[
-    str | None,
-    typer.Option("--embedder", metavar="NAME", help="A sentence-transformers model; by default a MiniLM."),
-]
-Preset = Annotated[
-    str | None, typer.Option("--preset", metavar="default|paper", help="Our method, or the paper's.")
-]
-Validator = Annotated[
-    str | None,
-    typer.Option(
-        "--validator",
-        metavar="NAME",
-        help="ranker (default), classifier, judge, semantic-v1, semantic-v2 or none.",
-    ),
-]
-Context = Annotated[
-    str | None,
-    typer.Option(
-        "--context", metavar="NAME", help="What the model is shown: local (default), subtree or full."
-    ),
-]
-Threshold = Annotated[
-    float | None,
-    typer.Option("--threshold", metavar="T", help="The lowest passing score; by default calibrated."),
-]
-Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Seed of every random choice.")]
-Concurrency = Annotated[
-    int | None, typer.Option("--concurrency", metavar="N", help="The most requests to a server at once (4).")
-]
-WaveSize = Annotated[
-    int | None,
-    typer.Option("--wave-size", metavar="N", help="Items done, and saved, together; raise for a cluster."),
-]
-Ray = Annotated[
-    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run an hf: model on this Ray cluster.")
-]
-RayWorkers = Annotated[
-    int | None,
-    typer.Option("--ray-workers", metavar="N", help="Copies of the model; by default one a GPU or machine."),
-]
-Examples = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="LLMs4OL records with triples, to draw demonstrations from."),
-]
-Relations = Annotated[
-    str | None,
-    typer.Option(
-        metavar="LIST",
-        help="With commas, as in is-a,treats. By default is-a, instance-of, part-of, made-of, used-for, "
-        "causes, produces and located-in.",
-    ),
-]
-Read = Annotated[
-    str | None,
-    typer.Option(
-        metavar="cued|all|none",
-        help="What the model reads: what the patterns leave open (default), everything, or nothing.",
-    ),
-]
+from taxograft.cli.file_options import Columns, IdRange, Language, Workspace, parse_columns
+
+Command = Callable[..., None]
+
+# The keyword, then the flags where they are not the keyword's; the type, the placeholder and the help.
+_TABLE: dict[str, tuple[Any, str, str]] = {
+    "out -o --output": (Path, "OUT", "By default NAME.expanded.EXT, NAME.placed.EXT or NAME.extracted.json."),
+    "under": (list[str], "CONCEPT", "Expand this subtree: an id, a label or 'A > B'."),
+    "only": (list[str], "CONCEPT", "Expand this concept alone."),
+    "k -k": (int, "N", "The most that is added under one concept (5)."),
+    "depth": (int, "N", "Levels of additions (2); 1 does not recurse."),
+    "max_new": (int, "N", "Stop after this many additions."),
+    "min_accepted": (int, "M", "Recurse only below at least this many additions."),
+    "max_drop": (float, "DELTA", "Do not recurse where the mean score falls by more."),
+    "context": (str, "NAME", "What the model is shown: local (default), subtree or full."),
+    "guidance": (str, "TEXT", "House rules: 'no brand names'."),
+    "into": (Path, "FILE", "Link names to this taxonomy, and propose the new ones."),
+    "examples": (Path, "FILE", "LLMs4OL records with triples, to draw demonstrations from."),
+    "relations": (str, "LIST", "With commas, as in is-a,treats. By default is-a, part-of and six more."),
+    "read": (str, "cued|all|none", "What the model reads; by default what the patterns leave open."),
+    "model": (str, "SPEC", "hf:NAME_OR_FOLDER, ollama:NAME or provider:name. By default SmolLM2 1.7B."),
+    "preset": (str, "default|paper", "Our method, or the paper's."),
+    "validator": (str, "NAME", "ranker, classifier, judge, semantic-v1, semantic-v2 or none."),
+    "threshold": (float, "T", "The lowest passing score; by default calibrated."),
+    "judge_model": (str, "SPEC", "The judge's model; by default --model."),
+    "embedder": (str, "NAME", "A sentence-transformers model; by default a MiniLM."),
+    "seed": (int, "N", "Seed of every random choice."),
+    "seeds --seed": (list[int], "N", "Seed of a mask. Repeat for each."),
+    "soft_embedder": (str, "NAME", "SR@K's embedding model; by default a MiniLM."),
+    "soft_threshold": (float, "T", "SR@K's lowest cosine (0.80)."),
+    "concurrency": (int, "N", "The most requests to a server at once (4)."),
+    "wave_size": (int, "N", "Items done, and saved, together; raise for a cluster."),
+    "ray": (str, "ADDRESS", "Run an hf: model on this Ray cluster."),
+    "ray_workers": (int, "N", "Copies of the model; by default one a GPU or machine."),
+}
+_OPTIONS: dict[str, Any] = {
+    "language": Language,
+    "columns": Columns,
+    "id_range": IdRange,
+    "workspace": Workspace,
+}
+for _names, (_kind, _metavar, _help) in _TABLE.items():
+    _name, *_flags = _names.split()
+    _flags = _flags or [f"--{_name.replace('_', '-')}"]
+    _OPTIONS[_name] = Annotated[_kind | None, typer.Option(*_flags, metavar=_metavar, help=_help)]
+
+READING = "language columns"
+METHOD = f"model validator threshold judge_model embedder {READING}"
+RUNNING = f"{METHOD} workspace concurrency wave_size ray ray_workers"
 
 
-def parse_relations(text: str | None) -> list[str] | None:
-    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+def with_options(names: str) -> Callable[[Command], Command]:
+    """Give a command these options. It gets those that the user set as `**options`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            options = {name: value for name, value in given.items() if value is not None or name not in added}
+            if "columns" in options:
+                options["columns"] = parse_columns(options["columns"])
+            if "relations" in options:
+                options["relations"] = [
+                    name.strip() for name in options["relations"].split(",") if name.strip()
+                ]
+            command(**options)
+
+        *own, _ = inspect.signature(command).parameters.values()
+        kind = inspect.Parameter.KEYWORD_ONLY
+        added = {n: inspect.Parameter(n, kind, default=None, annotation=_OPTIONS[n]) for n in names.split()}
+        run.__signature__ = inspect.Signature([*own, *added.values()])  # type: ignore[attr-defined]
+        run.__annotations__ = {option.name: option.annotation for option in (*own, *added.values())}
+        return run
+
+    return decorate

@@ -33,7 +33,7 @@ def study(
 ) -> None:
     """A blind human study: prepare it with --model, answer it with --reviewer, report it with neither."""
     from taxograft import formats
-    from taxograft.cli.outputs import open_store
+    from taxograft.api.outputs import open_store
     from taxograft.cli.progress import showing_progress
     from taxograft.evals.study import expanders, prepare, report
     from taxograft.review.study import Study

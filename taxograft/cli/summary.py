@@ -15,7 +15,9 @@ def tree_lines(passed: Sequence[Proposal]) -> Iterator[str]:
 
     def below(parent_id: str, indent: str) -> Iterator[str]:
         for proposal in children.get(parent_id, ()):
-            yield f"{indent}+ {proposal.label}  {proposal.score:.2f}"
+            yield f"{indent}+ {proposal.label}" + (
+                "" if proposal.score is None else f"  {proposal.score:.2f}"
+            )
             yield from below(proposal.id, indent + "  ")
 
     new = {proposal.id for proposal in passed}

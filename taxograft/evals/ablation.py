@@ -68,7 +68,7 @@ def ablation(
     sweeps: dict[str, list[Point]] = {}
     for variant in variants:
         context, name = variant.settings.context, variant.settings.validator
-        system.say(f"The {context} context with the validator {name}")
+        system.resources.say(f"The {context} context with the validator {name}")
         cells.append(Cell(context, name, spreads([score_round(r, variant, gold) for r, gold in exams])))
         if context == contexts[0] and name not in _WITHOUT_THRESHOLD:
             sweeps[name] = _mean_curve([sweep(round, variant, gold) for round, gold in exams])

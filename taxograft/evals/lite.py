@@ -70,9 +70,9 @@ def lite(
         raise InputError(f"Cannot ask {questions} questions. Give 1 or more.")
     options.setdefault("k", _PAPERS_K)
     system = System.of(**options)
-    settings, toolkit = system.settings, system.toolkit
+    settings, resources = system.settings, system.resources
     seed = system.read(taxonomy)
-    given_judge = toolkit.judge or settings.judge_model or toolkit.model or settings.model
+    given_judge = resources.judge or settings.judge_model or resources.model or settings.model
     judge = language_model(given_judge, concurrency=settings.concurrency)
     if sample is not None:
         scope = concepts_in_scope(seed, settings.under, settings.only, expand_root=settings.expand_root)
@@ -83,7 +83,7 @@ def lite(
         expanded.add(Concept(proposal.id, proposal.label), proposal.parent_id)
 
     def rate(name: str, rated: Taxonomy, ids: Collection[str]) -> dict[str, Rating]:
-        system.say(f"Rating {name}")
+        system.resources.say(f"Rating {name}")
         return {
             measure: _rating(judge, _drawn(prompts, questions, settings.seed))
             for measure, prompts in _questions(rated, ids).items()

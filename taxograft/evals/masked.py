@@ -20,8 +20,7 @@ from taxograft.evals.rounds import SEEDS, Design, Round, rounds_of
 from taxograft.evals.sweep import best_threshold, sweep
 from taxograft.evals.system import System, TaxonomyLike
 from taxograft.models.protocol import Embedder
-from taxograft.taxonomy import Taxonomy
-from taxograft.validators.judge import UNREADABLE
+from taxograft.taxonomy import Reason, Taxonomy
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def score_round(round: Round, system: System, gold: Gold) -> SeedScore:
         candidate_recall=(len(found) + len(dropped)) / len(round.hidden),
         candidates=len(result.proposals),
         passed=len(result.passed),
-        unreadable=sum(proposal.reason.startswith(UNREADABLE) for proposal in result.proposals),
+        unreadable=sum(proposal.cause is Reason.UNREADABLE_VERDICT for proposal in result.proposals),
         failures=len(result.failures),
         seconds_per_concept=seconds / len(round.parents),
         found=full.labels(found),
@@ -116,5 +115,5 @@ def _swept_threshold(
         raise InputError("A sweep chooses a validator's threshold. Name a validator, and no threshold.")
     unscored = full.without(id for round in rounds for id in round.mask.hidden)
     tuning = Round.draw(unscored, rounds[0].seed, Design(design.hide, True, design.sample), system)
-    system.say("Sweeping the threshold on a separate mask")
+    system.resources.say("Sweeping the threshold on a separate mask")
     return best_threshold(sweep(tuning, system, Gold(unscored, tuning.hidden, soft)))

@@ -90,7 +90,7 @@ class Gold:
 def ranking_of(proposals: Iterable[Proposal]) -> Ranking:
     """By falling score; ties keep the model's order."""
     ranking: dict[str, list[str]] = {}
-    for proposal in sorted(proposals, key=lambda p: -p.score):
+    for proposal in sorted(proposals, key=lambda p: -(p.score or 0)):
         ranking.setdefault(proposal.parent_id, []).append(proposal.label)
     return ranking
 

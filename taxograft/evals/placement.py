@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from taxograft import formats
-from taxograft.api.placing import place
-from taxograft.api.running import Listener
+from taxograft.api.proposing import place
+from taxograft.engine.resources import Listener
 from taxograft.errors import InputError
 from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.labels import name_key

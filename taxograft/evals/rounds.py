@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from taxograft.api.running import Result
+from taxograft.api.results import Result
 from taxograft.errors import InputError
 from taxograft.evals.system import System
 from taxograft.taxonomy import Taxonomy

@@ -27,7 +27,7 @@ _MEGABYTE = 1e6
 
 
 @dataclass(frozen=True)
-class Pace:
+class Throughput:
     settings: dict[str, Any]
     concepts: int
     """Those that were really generated for."""
@@ -54,8 +54,8 @@ class Pace:
 class SpeedReport:
     design: Design
     hidden: int
-    measured: Pace
-    baseline: Pace | None
+    measured: Throughput
+    baseline: Throughput | None
     speedup: float | None
     """In concepts per second."""
 
@@ -81,16 +81,16 @@ def speed(
             preset="paper",
             concurrency=1,
             validator=None if baseline_validator else "none",
-            listener=system.listener,
+            listener=system.resources.listener,
             **{name: system.given.get(name) for name in _SHARED_WITH_BASELINE},
         )
-        baseline = _pace(round, paper)
-    measured = _pace(round, system)
+        baseline = _throughput(round, paper)
+    measured = _throughput(round, system)
     speedup = measured.concepts_per_second / baseline.concepts_per_second if baseline else None
     return SpeedReport(design, len(round.hidden), measured, baseline, speedup)
 
 
-def _pace(round: Round, system: System) -> Pace:
+def _throughput(round: Round, system: System) -> Throughput:
     system = round.confine(system)
     settings, spec = system.settings, system.settings.model
     # At each progress event: the time, and the tokens so far. The first comes when preparation ends.
@@ -99,21 +99,23 @@ def _pace(round: Round, system: System) -> Pace:
     def listen(event: dict[str, Any]) -> None:
         if event["event"] == "progress":
             marks.append((time.perf_counter(), model.usage.input_tokens, model.usage.output_tokens))
-        if system.listener:
-            system.listener(event)
+        if system.resources.listener:
+            system.resources.listener(event)
 
     with _empty_cache(), _watching_memory() as resident:
         _unload_from_ollama(spec)
-        system.say(f"Loading {spec}")
+        system.resources.say(f"Loading {spec}")
         start = time.perf_counter()
-        model = system.toolkit.language_model(settings)
+        model = system.resources.language_model(settings)
         # Weights load on first use, in process as in Ollama.
         model.chat([ChatPrompt("Hello")], max_tokens=1)
         loaded = time.perf_counter()
         # The graph takes this very model, whose tokens are counted and which is on its cluster already.
-        timed = replace(system.but(ray=None), toolkit=replace(system.toolkit, model=model), listener=listen)
+        timed = replace(
+            system.but(ray=None), resources=replace(system.resources, model=model, listener=listen)
+        )
         if settings.validator == "classifier":
-            timed.checker(round.mask.visible).validator  # noqa: B018  Or the first wave would train it.
+            timed.validation(round.mask.visible).validator  # noqa: B018  Or the first wave would train it.
         result = timed.expand(round.mask.visible)
         server_megabytes = _ollama_megabytes(spec)
     (ready, read_before, written_before), (end, read, written) = marks[0], marks[-1]
@@ -123,7 +125,7 @@ def _pace(round: Round, system: System) -> Pace:
     # The paper's generator calls the model for every concept, even where the reply is "none".
     concepts = len(round.parents) if settings.generator == "chat" and not settings.max_new else len(answered)
     recovered = len(found_ranks(round.mask.full, round.hidden, ranking_of(result.passed)))
-    return Pace(
+    return Throughput(
         settings=system.described(),
         concepts=concepts,
         failures=len(result.failures),

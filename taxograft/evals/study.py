@@ -24,7 +24,7 @@ def expanders(
     """A system for each model with each preset. `options` go to `taxograft.expand`."""
 
     def run(model: str, preset: str, visible: Taxonomy, parents: list[str]) -> Sequence[Proposal]:
-        from taxograft.api.expanding import expand
+        from taxograft.api.proposing import expand
 
         settings: dict[str, Any] = {
             "model": model,

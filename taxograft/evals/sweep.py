@@ -39,4 +39,4 @@ def best_threshold(points: Sequence[Point]) -> float:
 
 
 def _at(proposals: Sequence[Proposal], threshold: float) -> Ranking:
-    return ranking_of(proposal for proposal in proposals if proposal.score >= threshold)
+    return ranking_of(proposal for proposal in proposals if (proposal.score or 0) >= threshold)

@@ -6,15 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from taxograft.api.expanding import expand
-from taxograft.api.running import Listener, Result
+from taxograft.api.results import Result
+from taxograft.api.running import Job
+from taxograft.engine.resources import Resources
 from taxograft.evals.benchmarks import benchmark_file
-from taxograft.models.loading import ModelLike
-from taxograft.models.protocol import Embedder
-from taxograft.nodes.toolkit import Toolkit
+from taxograft.graph.expand import expand
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import Taxonomy
-from taxograft.validators.choosing import Checker
+from taxograft.validators.choosing import Validation
 
 TaxonomyLike = Taxonomy | Path | str
 """A taxonomy, its file, or the name of a public benchmark."""
@@ -22,30 +21,18 @@ TaxonomyLike = Taxonomy | Path | str
 
 @dataclass(frozen=True)
 class System:
-    toolkit: Toolkit
+    resources: Resources
     given: dict[str, Any]
     """Only what the caller set, so that a preset can fill in the rest."""
-    listener: Listener | None = None
 
     @classmethod
-    def of(
-        cls,
-        *,
-        model: ModelLike | None = None,
-        judge_model: ModelLike | None = None,
-        embedder: Embedder | str | None = None,
-        listener: Listener | None = None,
-        **settings: Any,
-    ) -> "System":
+    def of(cls, **options: Any) -> "System":
         """From the keywords of `taxograft.expand`."""
-        if isinstance(embedder, str):
-            settings["embedder"], embedder = embedder, None
-        ExpandSettings.parse(settings)
-        return cls(Toolkit(model, judge_model, embedder), settings, listener)
+        return cls(*Resources.among(options)).but()
 
     @property
     def settings(self) -> ExpandSettings:
-        return ExpandSettings.parse(self.toolkit.admit(self.given))
+        return ExpandSettings.parse(self.resources.permitted(self.given))
 
     def but(self, **settings: Any) -> "System":
         ExpandSettings.parse(self.given | settings)
@@ -54,28 +41,19 @@ class System:
     def read(self, taxonomy: TaxonomyLike) -> Taxonomy:
         if isinstance(taxonomy, str):
             taxonomy = benchmark_file(taxonomy)
-        return self.toolkit.taxonomy(taxonomy, self.settings)[0]
+        return self.resources.read(taxonomy, self.settings).taxonomy
 
     def expand(self, taxonomy: Taxonomy) -> Result:
         """Each run has a workspace of its own, so that no verdict of an older version is measured again.
 
         What an interrupted eval has generated comes back from the cache of replies.
         """
-        toolkit = self.toolkit
-        models: dict[str, Any] = {
-            "model": toolkit.model,
-            "judge_model": toolkit.judge,
-            "embedder": toolkit.embedder or self.given.get("embedder"),
-        }
         with TemporaryDirectory(prefix="taxograft-", ignore_cleanup_errors=True) as workspace:
-            return expand(taxonomy, listener=self.listener, **self.given | models | {"workspace": workspace})
+            inputs = {"taxonomy": taxonomy, "settings": self.given | {"workspace": workspace}}
+            return Result(**Job(expand, self.resources, inputs).run())
 
-    def checker(self, taxonomy: Taxonomy, scope: Sequence[str] | None = None) -> Checker:
-        return self.toolkit.checker(taxonomy, self.settings, scope, self.say)
-
-    def say(self, message: str) -> None:
-        if self.listener:
-            self.listener({"event": "status", "message": message})
+    def validation(self, taxonomy: Taxonomy, scope: Sequence[str] | None = None) -> Validation:
+        return self.resources.validation(taxonomy, self.settings, scope)
 
     def described(self, omit: Set[str] = frozenset()) -> dict[str, Any]:
         """The settings that a report names."""

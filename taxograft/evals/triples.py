@@ -11,8 +11,8 @@ from typing import Any
 
 from langchain_core.language_models import FakeListChatModel
 
-from taxograft.api.extracting import extract
-from taxograft.api.running import Listener
+from taxograft.api.proposing import extract
+from taxograft.engine.resources import Listener
 from taxograft.errors import InputError
 from taxograft.evals.graph_similarity import Similarity, fuzzy, graph_similarity, normalized, semantic
 from taxograft.llms4ol.records import Record, parse_records, read_records

@@ -6,10 +6,11 @@ from statistics import fmean
 from typing import Any
 
 from taxograft.errors import InputError, ModelError
-from taxograft.evals.faults import FAULT_KINDS, Exam, set_exam
+from taxograft.evals.exams import FAULT_KINDS, Exam, set_exam
 from taxograft.evals.metrics import Spread, auc, false_accepts, spreads
 from taxograft.evals.rounds import SEEDS, distinct_seeds
 from taxograft.evals.system import System, TaxonomyLike
+from taxograft.taxonomy import Reason
 from taxograft.taxonomy.negatives import NEGATIVE_KINDS
 from taxograft.validators.protocol import Assessment, Validator
 
@@ -81,13 +82,13 @@ def validators(
 def _score(exam: Exam, system: System) -> ValidatorScore:
     if not exam.faults:
         raise InputError("This taxonomy allows no fault of the chosen kinds. Choose others.")
-    checker = system.checker(exam.visible)
-    threshold = checker.threshold
-    verdicts = _assess(exam, checker.validator, system)
+    validation = system.validation(exam.visible)
+    threshold = validation.threshold
+    verdicts = _assess(exam, validation.validator, system)
     true = verdicts.pop(_TRUE)
 
     def passed(assessments: list[Assessment]) -> float:
-        return fmean(not assessment.reason_to_drop(threshold) for assessment in assessments)
+        return fmean(assessment.passes(threshold) for assessment in assessments)
 
     faults = {
         kind: FaultScore(
@@ -125,7 +126,7 @@ def _assess(exam: Exam, validator: Validator, system: System) -> dict[str, list[
     for kind in sorted(groups, key=lambda kind: kind == "reversed"):
         taxonomy = exam.grown if kind == "reversed" else exam.visible
         for start in range(0, len(groups[kind]), _BATCH):
-            system.say(f"Scoring {kind} edges, {start} of {len(groups[kind])}")
+            system.resources.say(f"Scoring {kind} edges, {start} of {len(groups[kind])}")
             verdicts[kind] += validator.assess(taxonomy, groups[kind][start : start + _BATCH])
         if error := next((assessment.error for assessment in verdicts[kind] if assessment.error), ""):
             raise ModelError(f"The validator failed on an edge: {error}. The same command tries it again.")
@@ -138,5 +139,5 @@ def _merits(assessments: list[Assessment]) -> list[float]:
 
 
 def _is_duplicate(assessment: Assessment, threshold: float) -> bool:
-    named = assessment.duplicate_of is not None or assessment.objection.startswith("judged redundant")
-    return named and bool(assessment.reason_to_drop(threshold))
+    named = assessment.duplicate_of is not None or assessment.objection is Reason.JUDGED_REDUNDANT
+    return named and not assessment.passes(threshold)

@@ -1,10 +1,35 @@
-"""The compiled graphs, their builders, and nodes that embed them in another graph."""
+"""The compiled graphs, their builders, and nodes that nest them in another graph."""
 
-from taxograft.graph.embedding import as_node
-from taxograft.graph.expand import build_expansion_graph
-from taxograft.graph.extract import build_extraction_graph
-from taxograft.graph.place import build_placement_graph
-from taxograft.nodes.toolkit import Access
+from collections.abc import Callable
+from functools import partial
+
+from langgraph.types import Checkpointer
+
+from taxograft.engine.resources import Access, Resources
+from taxograft.graph import expand, extract, place
+from taxograft.graph.nesting import RECURSION_LIMIT, Graph, as_node
+from taxograft.graph.wiring import Drawing
+from taxograft.models.loading import ModelLike
+from taxograft.models.protocol import Embedder
+
+
+def _build(
+    draw: Callable[[Resources], Drawing],
+    model: ModelLike | None = None,
+    *,
+    judge: ModelLike | None = None,
+    embedder: Embedder | None = None,
+    access: Access | None = None,
+    checkpointer: Checkpointer = None,
+) -> Graph:
+    """`model` and `judge` take a spec or any `BaseChatModel`, in place of those that the settings name."""
+    graph = draw(Resources(model, judge, embedder, access)).compile(checkpointer, name=draw.__name__)
+    return graph.with_config(recursion_limit=RECURSION_LIMIT)
+
+
+build_expansion_graph = partial(_build, expand.expand)
+build_extraction_graph = partial(_build, extract.extract)
+build_placement_graph = partial(_build, place.place)
 
 expansion_graph = build_expansion_graph()
 expansion_node = as_node(expansion_graph)

@@ -1,47 +1,35 @@
 """The placement graph.
 
-load -> look_up -> rank -> commit -> finish
-           ^                 |
-           +--- terms left --+
+load -> calibrate -> look_up -> vet -> [review] -> finish
+                        ^        |
+                        +-- terms left
 """
 
-from functools import partial
-from itertools import pairwise
-from typing import Any, Literal
+from typing import Annotated, Any, NotRequired
 
-from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Checkpointer
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from taxograft.graph.embedding import RECURSION_LIMIT
-from taxograft.models.loading import ModelLike
-from taxograft.models.protocol import Embedder
-from taxograft.nodes.placement.state import PlaceInput, PlaceOutput, PlaceState
-from taxograft.nodes.placement.steps import commit, finish, load, look_up, rank
-from taxograft.nodes.toolkit import Access, Toolkit
+from taxograft.engine.resources import Resources
+from taxograft.engine.state import RunOutput, TaxonomyInput
+from taxograft.graph.wiring import Drawing, add_steps, loop, outline
+from taxograft.nodes.load import load_terms
+from taxograft.nodes.suggest import look_up
+from taxograft.settings import PlaceSettings
 
 
-def next_wave_or_stop(state: PlaceState) -> Literal["look_up", "finish"]:
-    return "look_up" if state["items_left"] else "finish"
+class PlaceInput(TypedDict):
+    taxonomy: TaxonomyInput
+    terms: Annotated[str | list[str], Field(description="The terms, or the path of a file of them.")]
+    settings: NotRequired[PlaceSettings]
 
 
-def build_placement_graph(
-    model: ModelLike | None = None,
-    *,
-    embedder: Embedder | None = None,
-    access: Access | None = None,
-    checkpointer: Checkpointer = None,
-) -> CompiledStateGraph[Any, Any, Any, Any]:
-    """`model` takes a spec or any `BaseChatModel`, in place of the one that the settings name."""
-    toolkit = Toolkit(model, embedder=embedder, access=access)
-    graph = StateGraph(PlaceState, input_schema=PlaceInput, output_schema=PlaceOutput)
-    for step in (load, look_up, rank, commit, finish):
-        graph.add_node(step.__name__, partial(step, toolkit=toolkit))
+class PlaceOutput(RunOutput):
+    placements: list[dict[str, Any]]
 
-    graph.add_edge(START, "load")
-    graph.add_conditional_edges("load", next_wave_or_stop)
-    for before, after in pairwise(("look_up", "rank", "commit")):
-        graph.add_edge(before, after)
-    graph.add_conditional_edges("commit", next_wave_or_stop)
-    graph.add_edge("finish", END)
-    return graph.compile(checkpointer, name="place").with_config(recursion_limit=RECURSION_LIMIT)
+
+def place(resources: Resources) -> Drawing:
+    graph = outline(PlaceInput, PlaceOutput, load_terms, resources)
+    add_steps(graph, resources, look_up=look_up, then="vet")
+    loop(graph, ("calibrate", "vet"), {"terms": "look_up"})
+    return graph

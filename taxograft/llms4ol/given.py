@@ -9,7 +9,6 @@ from rapidfuzz import fuzz
 
 from taxograft.llms4ol.classifiers import Clues, Forest
 from taxograft.llms4ol.pairs import GivenName, Pairs
-from taxograft.llms4ol.records import Record
 from taxograft.taxonomy.triples import Edge, Triple
 from taxograft.text.choosing import Link, covering_links
 from taxograft.text.findings import triple_of
@@ -21,9 +20,11 @@ from taxograft.text.weights import weights
 _LEAST_LIKENESS = 85
 
 
-def among_given(passage: Passage, record: Record) -> list[Triple]:
+def among_given(
+    passage: Passage, terms: Sequence[str], types: Sequence[str], known: Sequence[Edge]
+) -> list[Triple]:
     triples = []
-    for link in link_given(passage, record.terms, record.types, record.initial):
+    for link in link_given(passage, terms, types, known):
         triple = triple_of(passage, link)
         sentences = [passage.sentence_of[start] for start, _ in link.evidence or ()]
         if not sentences or max(sentences) - min(sentences) > 1:

@@ -1,18 +1,20 @@
 """The records of the LLMs4OL 2026 challenge, Tasks A and B."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from taxograft.errors import InputError
 from taxograft.formats.files import read_text
-from taxograft.taxonomy.triples import Edge
+from taxograft.taxonomy.triples import Edge, Triple
 
 Task = Literal["A", "B"]
 ANSWER_KEYS: dict[Task, str] = {"A": "primitive-ontology-triples", "B": "extended-primitive-ontology-triples"}
 _INITIAL_KEY = "initial-primitive-ontology-triples"
+_LONGEST_RECORD = 20_000
+_MOST_GIVEN_NAMES = 150
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,9 @@ class Record:
     gold: list[Edge] | None = None
 
     @property
-    def vocabulary(self) -> list[str]:
-        return [*self.terms, *self.types, *(name for s, _, o in self.initial for name in (s, o))]
+    def given(self) -> Any:
+        """What Task B supplies."""
+        return (self.terms, self.types, self.initial) if self.task == "B" else None
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Record":
@@ -48,8 +51,15 @@ class Record:
 
     def to_json(self) -> dict[str, Any]:
         """Without the gold triples."""
-        given = {"terms": self.terms, "types": self.types, _INITIAL_KEY: self.initial}
-        return {"id": self.id, "context": self.text} | (given if self.task == "B" else {})
+        given = zip(("terms", "types", _INITIAL_KEY), self.given or (), strict=False)
+        return {"id": self.id, "context": self.text, **dict(given)}
+
+    def piece(self) -> dict[str, Any]:
+        """As a reader takes it: whole, and without the gold triples."""
+        if len(self.text) > _LONGEST_RECORD or len(self.terms + self.types) > _MOST_GIVEN_NAMES:
+            limits = f"a record may have {_LONGEST_RECORD:,} characters and {_MOST_GIVEN_NAMES} given names."
+            return {"id": self.id, "error": limits}
+        return {"id": self.id, "text": self.text, "given": self.given}
 
 
 def is_record(data: Any) -> bool:
@@ -82,8 +92,12 @@ def read_records(path: Path) -> list[Record]:
     return parse_records(read_json(path), path)
 
 
-def submission(task: Task, ids: Iterable[str], edges: Mapping[str, Sequence[Edge]]) -> list[dict[str, Any]]:
-    return [{"id": id, ANSWER_KEYS[task]: [list(edge) for edge in edges.get(id, ())]} for id in ids]
+def submission(task: Task, ids: Iterable[str], triples: Iterable[Triple]) -> list[dict[str, Any]]:
+    """Every record is in it, in the order given; an unfinished one has no triples."""
+    edges: dict[str, list[list[str]]] = {id: [] for id in ids}
+    for triple in triples:
+        edges[triple.document].append(list(triple.edge))
+    return [{"id": id, ANSWER_KEYS[task]: found} for id, found in edges.items()]
 
 
 def _names(values: Any) -> list[str]:

@@ -1,1 +1,1 @@
-"""One module per step of the graphs, and the state that they share."""
+"""The steps of the graphs. Each takes the run and the state, and returns what it changes in the state."""

@@ -1,20 +1,16 @@
-"""Settle the run's threshold, once."""
+"""Settle the run's validator and its threshold, once."""
 
-from typing import Any
-
-from taxograft.nodes.expansion import expansion_of
-from taxograft.nodes.progress import report
-from taxograft.nodes.state import ExpandState
-from taxograft.nodes.toolkit import Toolkit
+from taxograft.engine.run import ActiveRun
+from taxograft.engine.state import RunState, Update
 
 
-def calibrate(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
-    expansion = expansion_of(state, toolkit)
-    name = f"threshold:{expansion.run_id}"
-    threshold = expansion.store.recall(name)
-    if threshold is None:
-        expansion.model  # noqa: B018  A wrong model name should fail before any training.
-        threshold = expansion.checker.threshold
-        expansion.store.remember(name, threshold)
-    report("progress", done=expansion.done, left=expansion.concepts_left, passed=[])
-    return {"threshold": threshold, "concepts_left": expansion.concepts_left}
+def calibrate(run: ActiveRun, state: RunState) -> Update:
+    name = f"validation:{run.id}"
+    settled = run.store.recall(name)
+    if settled is None:
+        if run.stored.kind == "expand":
+            run.model  # noqa: B018  A wrong model name should fail before any training.
+        settled = run.validation.settled() if len(run.seed) else {"validator": "none", "threshold": 0.0}
+        run.store.remember(name, settled)
+    run.report_progress()
+    return settled | run.standing()

@@ -1,38 +1,32 @@
 """Get names from the model for the whole wave at once."""
 
-from typing import Any
-
+from taxograft.engine.run import ActiveRun
+from taxograft.engine.state import RunState, Update
 from taxograft.models.cached import never_failing_from_cache
-from taxograft.nodes.expansion import expansion_of
-from taxograft.nodes.generators import Names, generator_for
-from taxograft.nodes.state import ExpandState, Task
-from taxograft.nodes.toolkit import Toolkit
 from taxograft.prompts.context import Context
-from taxograft.taxonomy.cleaning import clean_label, flaw
+from taxograft.sources.memory import generator_for
+from taxograft.taxonomy import Evidence
 
 
-def generate(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
-    expansion = expansion_of(state, toolkit)
-    generator = generator_for(expansion.model, expansion.settings)
-
-    def names_for(contexts: list[Context]) -> list[Names]:
-        return [_unless_garbage(*pair) for pair in zip(generator.generate(contexts), contexts, strict=True)]
-
-    contexts = [Context(**task["context"]) for task in state["tasks"]]
-    found = never_failing_from_cache(names_for, contexts, lambda names: names.error)
-    tasks = [
-        Task(concept=t["concept"], position=t["position"], level=t["level"], names=n.names, error=n.error)
-        for t, n in zip(state["tasks"], found, strict=True)
-    ]
+def generate(run: ActiveRun, state: RunState) -> Update:
+    generator = run.part(generator_for)
+    contexts = [Context(**task["payload"]["context"]) for task in state["tasks"]]
+    found = never_failing_from_cache(generator.generate, contexts, lambda names: names.error)
+    evidence = Evidence("suggestion", run.settings.model)
+    tasks = []
+    for task, names in zip(state["tasks"], found, strict=True):
+        payload = {key: value for key, value in task["payload"].items() if key != "context"}
+        candidates = [
+            run.suggest(text, task["item"], evidence, signals=signals, level=payload["level"])
+            for text, signals in names.names
+        ]
+        tasks.append(
+            task
+            | {
+                "payload": payload,
+                "candidates": candidates,
+                "error": names.error,
+                "wording": generator.wording,
+            }
+        )
     return {"tasks": tasks}
-
-
-def _unless_garbage(found: Names, context: Context) -> Names:
-    """A chat reply of which no line could be a name has failed; it has not found nothing."""
-    examples = [*context.children, context.label]
-    if not found.names or any(
-        logprob is not None or flaw(clean_label(text, examples), examples) in ("", "a filler")
-        for text, logprob in found.names
-    ):
-        return found
-    return Names(error=f"the reply holds no names: {found.names[0][0][:80]!r}")

@@ -1,25 +1,72 @@
-"""Read the taxonomy, and start its run or go on with it."""
+"""Read a graph's input, and start its run or go on with it."""
 
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
 from typing import Any
+from uuid import uuid4
 
-from taxograft.nodes.state import ExpandState
-from taxograft.nodes.toolkit import Toolkit
-from taxograft.nodes.waves import open_run
-from taxograft.settings import ExpandSettings
-from taxograft.taxonomy import Taxonomy
-from taxograft.taxonomy.scope import concepts_in_scope
-from taxograft.workspace.store import Item
+from taxograft.engine.identity import identity
+from taxograft.engine.resources import Given, Resources
+from taxograft.engine.state import Update
+from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
+from taxograft.sources import documents, memory, terms
+from taxograft.workspace.store import Item, Store
 
 
-def load(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
-    settings = ExpandSettings.parse(toolkit.admit(state.get("settings")))
-    taxonomy, workspace = toolkit.taxonomy(state.get("taxonomy"), settings)
-    return open_run("expand", settings, taxonomy, seed_items(taxonomy, settings), workspace) | {
-        # The workspace has them now, and a checkpointer would save them again at every step.
-        "taxonomy": f"{len(taxonomy)} concepts, in the workspace",
+def load_concepts(state: Mapping[str, Any], resources: Resources) -> Update:
+    settings = ExpandSettings.parse(resources.permitted(state.get("settings")))
+    given = resources.read(state.get("taxonomy"), settings)
+    return _open("expand", resources, settings, given, memory.items(given.taxonomy, settings))
+
+
+def load_terms(state: Mapping[str, Any], resources: Resources) -> Update:
+    settings = PlaceSettings.parse(resources.permitted(state.get("settings")))
+    items = terms.items(state.get("terms"), resources)
+    given = resources.read(state.get("taxonomy"), settings)
+    return _open("place", resources, settings, given, items) | {
+        "terms": f"{len(items)} terms, in the workspace"
     }
 
 
-def seed_items(taxonomy: Taxonomy, settings: ExpandSettings) -> list[Item]:
-    scope = concepts_in_scope(taxonomy, settings.under, settings.only, expand_root=settings.expand_root)
-    return [Item(id, f"{number:08}", {"level": 1}) for number, id in enumerate(scope)]
+def load_documents(state: Mapping[str, Any], resources: Resources) -> Update:
+    settings = ExtractSettings.parse(resources.permitted(state.get("settings")))
+    shown = list(map(astuple, documents.examples(settings, resources)))
+    task, items = documents.items(state.get("documents"), resources)
+    given = None if state.get("taxonomy") is None else resources.read(state["taxonomy"], settings)
+    return _open("extract", resources, settings, given, items, task=task, demonstrations=_digest(shown)) | {
+        "documents": f"{len(items)} passages, in the workspace",
+    }
+
+
+def _open(
+    kind: str,
+    resources: Resources,
+    settings: ProposalSettings,
+    given: Given | None,
+    items: Sequence[Item],
+    **more: Any,
+) -> Update:
+    """`more` is whatever else tells this run from others."""
+    taxonomy = given.taxonomy if given else None
+    owner = given.owner if given else _digest([item.payload for item in items])
+    store = Store(resources.find_workspace(owner, settings.workspace))
+    earlier = {run.id for run in store.runs() if run.kind == kind and run.waves}
+    more["identity"] = identity(resources, settings, taxonomy, store)
+    run = store.open_run(kind, settings.essentials() | more, taxonomy, items)
+    changed = bool(earlier) and run.id not in earlier
+    resources.report("plan", run_id=run.id, concepts=len(items), resumed=run.waves > 0, changed=changed)
+    return {
+        "run_id": run.id,
+        "workspace": str(store.folder.resolve()),
+        "session": uuid4().hex,
+        "resolved": settings.model_dump(mode="json"),
+        "commits": run.waves,
+        "tasks": [],
+        # The workspace has them now, and a checkpointer would save them again at every step.
+    } | ({"taxonomy": f"{len(taxonomy)} concepts, in the workspace"} if taxonomy else {})
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

@@ -1,48 +1,27 @@
 """Score the wave's candidates, and drop those that fall short."""
 
-from typing import Any
-
+from taxograft.engine.run import ActiveRun
+from taxograft.engine.state import Task, Update, WaveState
 from taxograft.models.cached import never_failing_from_cache
-from taxograft.nodes.expansion import expansion_of
-from taxograft.nodes.state import ExpandState, Task
-from taxograft.nodes.toolkit import Toolkit
-from taxograft.validators.judge import UNREADABLE
-from taxograft.validators.protocol import Assessment, Candidate
+from taxograft.taxonomy import Proposal, Reason
+from taxograft.validators.protocol import validate_proposals
 
 
-def validate(state: ExpandState, toolkit: Toolkit) -> dict[str, Any]:
-    expansion = expansion_of(state, toolkit)
-
+def validate(run: ActiveRun, state: WaveState) -> Update:
     def judged(tasks: list[Task]) -> list[Task]:
-        candidates = [
-            Candidate(candidate["parent_id"], candidate["label"], candidate["logprob"])
-            for task in tasks
-            for candidate in task["candidates"]
-            if candidate["verdict"] == "passed"
-        ]
-        found = expansion.checker.validator.assess(expansion.taxonomy, candidates) if candidates else []
-        by_edge = {(c.parent, c.label): a for c, a in zip(candidates, found, strict=True)}
-        return [_judged(task, by_edge, state["threshold"]) for task in tasks]
+        families = [list(map(Proposal.from_json, task["candidates"])) for task in tasks]
+        passed = [proposal for family in families for proposal in family if proposal.passed]
+        if not passed:
+            return tasks
+        errors = validate_proposals(run.validation.validator, run.taxonomy, passed, state["threshold"])
+        return [_judged(task, family, errors) for task, family in zip(tasks, families, strict=True)]
 
     return {"tasks": never_failing_from_cache(judged, state["tasks"], lambda task: task["error"])}
 
 
-def _judged(task: Task, assessments: dict[tuple[str, str], Assessment], threshold: float) -> Task:
-    candidates, error = [], task["error"]
-    reasons = []
-    for candidate in task["candidates"]:
-        if assessment := assessments.get((candidate["parent_id"], candidate["label"])):
-            error = error or assessment.error
-            reason = assessment.reason_to_drop(threshold)
-            reasons.append(reason)
-            candidate = candidate | {
-                "score": round(assessment.score, 4),
-                "verdict": "dropped" if reason else "passed",
-                "reason": reason,
-                "duplicate_of": assessment.duplicate_of,
-                "nearest": assessment.nearest,
-            }
-        candidates.append(candidate)
-    if reasons and all(reason.startswith(UNREADABLE) for reason in reasons):
-        error = error or reasons[0]
-    return task | {"candidates": candidates, "error": error}
+def _judged(task: Task, family: list[Proposal], errors: dict[str, str]) -> Task:
+    error = task["error"] or next((errors[p.id] for p in family if p.id in errors), "")
+    asked = [p for p, before in zip(family, task["candidates"], strict=True) if before["verdict"] == "passed"]
+    if asked and all(proposal.cause is Reason.UNREADABLE_VERDICT for proposal in asked):
+        error = error or asked[0].reason
+    return task | {"candidates": [proposal.to_json() for proposal in family], "error": error}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any as Record
+from dataclasses import dataclass
 
 from taxograft.models.protocol import ChatPrompt
 from taxograft.taxonomy.triples import Edge
@@ -43,33 +43,45 @@ _TERSE_EXAMPLES = (
 )
 
 
-def paper_prompt(record: Record, demonstrations: Sequence[Record], relations: Sequence[str]) -> ChatPrompt:
+@dataclass(frozen=True)
+class Example:
+    """A text, and for a demonstration its triples."""
+
+    id: str
+    text: str
+    triples: Sequence[Edge] = ()
+    given: tuple[Sequence[str], Sequence[str], Sequence[Edge]] | None = None
+    """The terms, the types and the initial ontology, where a task supplies them."""
+
+
+def paper_prompt(example: Example, demonstrations: Sequence[Example], relations: Sequence[str]) -> ChatPrompt:
     allowed = (f"- {name}" + (f" (for {_PHRASES[name]})" if name in _PHRASES else "") for name in relations)
     system = "\n".join(
         [
-            f"You are an expert ontology engineer. {_TASKS[record.task]}",
+            f"You are an expert ontology engineer. {_TASKS['B' if example.given else 'A']}",
             "A triple is [subject, relation, object]. Use only these relations:",
             *allowed,
             "Answer with a JSON array of triples and nothing else.",
         ]
     )
-    examples = tuple((_question(shown), _as_json(shown.gold or [])) for shown in demonstrations)
-    return ChatPrompt(_question(record), system, examples)
+    examples = tuple((_question(shown), _as_json(shown.triples)) for shown in demonstrations)
+    return ChatPrompt(_question(example), system, examples)
 
 
-def terse_prompt(text: str, demonstrations: Sequence[Record], relations: Sequence[str]) -> ChatPrompt:
+def terse_prompt(text: str, demonstrations: Sequence[Example], relations: Sequence[str]) -> ChatPrompt:
     own = [
         (_terse_question(shown.text, sorted({edge[1] for edge in edges})), _as_lines(edges))
         for shown in demonstrations
-        if (edges := [*shown.initial, *(shown.gold or ())])
+        if (edges := [*(shown.given[2] if shown.given else ()), *shown.triples])
     ]
     return ChatPrompt(_terse_question(text, relations), _TERSE, (*_TERSE_EXAMPLES, *own))
 
 
-def _question(record: Record) -> str:
-    given = {"Terms": record.terms, "Types": record.types, "Initial ontology": record.initial}
-    lines = [f"{title}: {_as_json(value)}" for title, value in given.items()] if record.task == "B" else []
-    return "\n".join([f"Passage:\n{record.text}", *lines, "Triples:"])
+def _question(example: Example) -> str:
+    given = zip(("Terms", "Types", "Initial ontology"), example.given or (), strict=False)
+    return "\n".join(
+        [f"Passage:\n{example.text}", *(f"{title}: {_as_json(v)}" for title, v in given), "Triples:"]
+    )
 
 
 def _terse_question(text: str, relations: Sequence[str]) -> str:

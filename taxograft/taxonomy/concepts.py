@@ -40,7 +40,7 @@ class Concept:
 
     def to_row(self) -> list[Any]:
         """The last three cells stand only where they say more than the first four."""
-        row = [self.id, self.label, list(self.synonyms), self.definition]
+        row: list[Any] = [self.id, self.label, list(self.synonyms), self.definition]
         if self.other_definitions or self.notation or any(n != Name(n.text) for n in self.names):
             row += [
                 [list(astuple(n)) for n in self.names],

@@ -19,6 +19,11 @@ class Duplicates:
     def is_deprecated(self, label: str) -> bool:
         return name_key(label) in self._deprecated
 
+    def claim(self, parent: str, label: str) -> tuple[str, str | None]:
+        """Equal for two new names of which only one may be added."""
+        key = name_key(label)
+        return key if self._variants else exact_key(label), parent if key in self._repeated else None
+
     def twin(self, taxonomy: Taxonomy, parent: str, label: str) -> str | None:
         """The concept that `label` would repeat under `parent`.
 

@@ -10,8 +10,8 @@ _CAMEL_BOUNDARY = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2}
 # A mark is part of a name where it changes the meaning: C, C++ and C#; A- and A; -20 and 20; 1/2, 1.2 and 12.
 _LETTER = r"[^\W_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e]"
 _SIGN = r"(?<![^\s(\[<>=])(?:[-+]|\.)(?=\.?\d)"
-_SYMBOL = r"[<>%‰°±$¢£¥\u20a0-\u20cf\u2260-\u2265★☆♀♂♭♯]|(?<=\d)['\"′]+(?!s\b)"
-_WORD = re.compile(rf"(?:{_SIGN})*(?:{_LETTER}|(?<=\d)[-.,/:](?=\d))+(?:[+#]+|[-*](?![^\s),;]))?|{_SYMBOL}")
+_WORD = re.compile(rf"(?:{_SIGN})*(?:{_LETTER}|(?<=\d)[-.,/:](?=\d))+(?:[+#]+|[-*](?![^\s),;]))?|[<>]")
+_SYMBOL = re.compile(r"[%‰°±$¢£¥\u20a0-\u20cf\u2260-\u2265★☆♀♂♭♯]|(?<=\d)['\"′]+(?!s\b)")
 _ONE_SPELLING = str.maketrans(dict.fromkeys("‐‑‒–−", "-") | {"⁄": "/", "’": "'", "”": '"'})
 # Without a space, normalising would make 11/2 of 1½, and 102 of 10².
 _BEFORE_SMALL_DIGITS = re.compile(r"(?<=\d)(?=[²³¹¼-¾⁰-⁹⅐-⅞])")
@@ -44,15 +44,12 @@ def readable(label: str) -> str:
 
 
 def words(label: str) -> list[str]:
-    text = readable(label)
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _BEFORE_SMALL_DIGITS.sub(" ", text)).translate(_ONE_SPELLING)
-    return _WORD.findall(_SPACED_RANGE.sub(r"\1", text).casefold())
+    return _WORD.findall(_SPACED_RANGE.sub(r"\1", _in_one_spelling(readable(label))).casefold())
 
 
 def exact_key(label: str) -> str:
     """Equal for labels that differ only in case, spacing and punctuation."""
-    return _joined(words(label)) or label.strip()
+    return _key(words(label), label)
 
 
 def stem(word: str) -> str:
@@ -76,11 +73,17 @@ def stems(label: str) -> tuple[str, ...]:
 
 def name_key(label: str) -> str:
     """Equal for labels that differ only in case, spacing, punctuation, plural, or "&" for "and"."""
-    return _joined(stems(label)) or label.strip()
+    return _key(stems(label), label)
 
 
-def _joined(parts: Sequence[str]) -> str:
-    """Two numbers stay two: 1 1/2 is not 11/2."""
-    return "".join(
-        f" {b}" if a[-1:].isdigit() and not b[0].isalpha() else b for a, b in pairwise(("", *parts))
-    )
+def _key(parts: Sequence[str], label: str) -> str:
+    """Two numbers stay two, since 1 1/2 is not 11/2."""
+    pairs = pairwise(("", *parts))
+    joined = "".join(f" {b}" if a[-1:].isdigit() and not b[0].isalpha() else b for a, b in pairs)
+    return joined + "".join(_SYMBOL.findall(_in_one_spelling(label))) if joined else label.strip()
+
+
+def _in_one_spelling(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _BEFORE_SMALL_DIGITS.sub(" ", text)).translate(_ONE_SPELLING)

@@ -48,7 +48,7 @@ class Addition:
 class Evidence:
     """One thing that speaks for a proposal."""
 
-    kind: Literal["suggestion", "quote", "judgement", "runner-up"]
+    kind: Literal["suggestion", "quote", "placement", "judgement", "runner-up"]
     by: str
     """What produced it: a model, a part of taxograft, or the user's own list."""
     text: str = ""
@@ -110,9 +110,9 @@ class Proposal:
     def made_by(self) -> list[str]:
         return list(dict.fromkeys(e.by for e in self.evidence if e.kind not in ("judgement", "runner-up")))
 
-    def drop(self, cause: Reason | str, details: str = "", duplicate_of: str | None = None) -> None:
+    def drop(self, cause: Reason, details: str = "", duplicate_of: str | None = None) -> None:
         self.verdict, self.duplicate_of = "dropped", duplicate_of
-        self.reason = f"{cause}: {details}" if details else str(cause)
+        self.reason = f"{cause}: {details}" if details else cause.value
 
     def add_evidence(self, *more: Evidence) -> None:
         self.evidence = tuple(dict.fromkeys((*self.evidence, *more)))
@@ -126,5 +126,6 @@ class Proposal:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Proposal":
-        evidence = tuple(Evidence(**given) for given in data.get("evidence", ()))
-        return cls(**{name: data[name] for name in cls.__slots__ if name in data} | {"evidence": evidence})
+        fields = {name: data[name] for name in cls.__slots__ if name in data}
+        fields["evidence"] = tuple(Evidence(**given) for given in data.get("evidence", ()))
+        return cls(**fields)

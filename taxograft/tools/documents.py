@@ -4,9 +4,10 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from taxograft.api.running import run_graph
+from taxograft.api.running import Job
 from taxograft.errors import InputError
-from taxograft.graph import build_extraction_graph, build_placement_graph
+from taxograft.graph.extract import extract
+from taxograft.graph.place import place
 from taxograft.settings import RunSettings
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.tools.host import Host, as_tool
@@ -33,11 +34,9 @@ def make_extract_ontology(host: Host) -> BaseTool:
         sources = [*([{"id": "text", "text": text}] if text.strip() else []), *(documents or [])]
         if not sources:
             raise InputError('Give "text" or "documents".')
-        toolkit = host.toolkit()
-        graph = build_extraction_graph(toolkit.model, embedder=toolkit.embedder, access=toolkit.access)
         settings = _settings(host) | {"relations": relations or None, "max_new": host.max_new}
         inputs = {"documents": sources, "settings": settings} | ({"taxonomy": taxonomy} if taxonomy else {})
-        output = run_graph(graph, inputs)
+        output = Job(extract, host.resources(), inputs).run()
         shown = ("subject", "relation", "object", "document", "quote", "inferred", "subject_id", "object_id")
         triples = output["triples"]
         return {
@@ -66,9 +65,9 @@ def make_place_terms(host: Host) -> BaseTool:
         """
         if len(terms) > host.max_new:
             raise InputError(f"Place at most {host.max_new} terms in one call.")
-        toolkit = host.toolkit()
-        graph = build_placement_graph(toolkit.model, embedder=toolkit.embedder, access=toolkit.access)
-        output = run_graph(graph, {"taxonomy": taxonomy, "terms": terms, "settings": _settings(host)})
+        output = Job(
+            place, host.resources(), {"taxonomy": taxonomy, "terms": terms, "settings": _settings(host)}
+        ).run()
         placements = [
             {name: value for name, value in found.items() if value} for found in output["placements"]
         ]

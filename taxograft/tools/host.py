@@ -8,10 +8,10 @@ from typing import Any
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from taxograft.engine.resources import Access, Resources
 from taxograft.errors import TaxograftError
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import Embedder
-from taxograft.nodes.toolkit import Access, Toolkit
 from taxograft.settings import DEFAULT_MODEL
 
 
@@ -28,9 +28,9 @@ class Host:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Further settings of expansion and validation, such as `validator` or `workspace`."""
 
-    def toolkit(self) -> Toolkit:
+    def resources(self) -> Resources:
         named = [self.settings[name] for name in ("judge_model", "embedder") if name in self.settings]
-        return Toolkit(self.model, embedder=self.embedder, access=Access(self.folders, named))
+        return Resources(self.model, embedder=self.embedder, access=Access(self.folders, named))
 
 
 def as_tool(function: Callable[..., Any]) -> BaseTool:

@@ -4,16 +4,17 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from taxograft.api.running import run_graph
+from taxograft.api.running import Job
+from taxograft.engine.admission import Admission
 from taxograft.errors import InputError
-from taxograft.graph import build_expansion_graph
+from taxograft.graph.expand import expand
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import Proposal
-from taxograft.taxonomy.cleaning import flaw
-from taxograft.taxonomy.duplicates import Duplicates
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.tools.host import Host, as_tool
-from taxograft.validators.protocol import Assessment, Candidate
+from taxograft.validators.protocol import validate_proposals
+from taxograft.workspace.decisions import Rejections
+from taxograft.workspace.store import Store
 
 _MOST_CHILDREN = 100
 
@@ -29,25 +30,22 @@ def make_validate_children(host: Host) -> BaseTool:
         """
         if len(children) > _MOST_CHILDREN:
             raise InputError(f"Check at most {_MOST_CHILDREN} names in one call.")
-        toolkit = host.toolkit()
-        settings = ExpandSettings.parse(toolkit.admit(dict(host.settings)))
-        seed, _ = toolkit.taxonomy(taxonomy, settings)
-        id = seed.resolve(parent)
-        duplicates = Duplicates(seed, variants=True)
-        examples = seed.labels([id, *seed.children(id)])
-        found: dict[str, Assessment] = {}
-        for label in children:
-            if problem := flaw(label.strip(), examples):
-                found[label] = Assessment(0.0, f"malformed: {problem}")
-            elif twin := duplicates.twin(seed, id, label):
-                found[label] = Assessment(0.0, f"duplicate: of {seed.label(twin)}")
-        threshold = 0.0
-        if new := [label for label in children if label not in found]:
-            checker = toolkit.checker(seed, settings, [id])
-            threshold = checker.threshold
-            candidates = [Candidate(id, label.strip()) for label in new]
-            found.update(zip(new, checker.validator.assess(seed, candidates), strict=True))
-        return [_verdict(label, found[label], threshold) for label in children]
+        resources = host.resources()
+        settings = ExpandSettings.parse(resources.permitted(dict(host.settings)))
+        given = resources.read(taxonomy, settings)
+        seed, id = given.taxonomy, given.taxonomy.resolve(parent)
+        store = Store(resources.find_workspace(given.owner, settings.workspace))
+        admission = Admission(seed, Rejections(store, seed), settings)
+        proposals = [Proposal(id, seed.path_labels(id), label.strip()) for label in children]
+        for proposal in proposals:
+            admission.admit(seed, proposal, "agent")
+        errors = {}
+        if settings.validator != "none" and (
+            admitted := [proposal for proposal in proposals if proposal.passed]
+        ):
+            validation = resources.validation(seed, settings, [id])
+            errors = validate_proposals(validation.validator, seed, admitted, validation.threshold)
+        return [{"child": label} | _verdict(p, errors) for label, p in zip(children, proposals, strict=True)]
 
     return as_tool(validate_children)
 
@@ -76,15 +74,13 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
         settings["guidance"] = f"{settings.get('guidance', '')} {guidance}".strip()
         if concept:
             settings["under" if whole_subtree else "only"] = [concept]
-        toolkit = host.toolkit()
-        graph = build_expansion_graph(toolkit.model, embedder=toolkit.embedder, access=toolkit.access)
-        output = run_graph(graph, {"taxonomy": taxonomy, "settings": settings})
-        additions: dict[str, dict[str, float]] = {}
+        output = Job(expand, host.resources(), {"taxonomy": taxonomy, "settings": settings}).run()
+        additions: dict[str, dict[str, float | None]] = {}
         for data in output["proposals"]:
             proposal = Proposal.from_json(data)
             if proposal.passed and data["decision"] in (None, "accepted"):
                 under = additions.setdefault(PATH_SEPARATOR.join(proposal.path), {})
-                under[proposal.label] = round(proposal.score, 2)
+                under[proposal.label] = proposal.score and round(proposal.score, 2)
         return {
             "additions": additions,
             "dropped": sum(data["verdict"] == "dropped" for data in output["proposals"]),
@@ -95,9 +91,9 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
     return as_tool(expand_taxonomy)
 
 
-def _verdict(label: str, assessment: Assessment, threshold: float) -> dict[str, Any]:
-    if assessment.error:
-        return {"child": label, "error": assessment.error}
-    reason = assessment.reason_to_drop(threshold)
-    verdict = {"child": label, "passed": not reason, "score": round(assessment.score, 2)}
-    return verdict | {"reason": reason} if reason else verdict
+def _verdict(proposal: Proposal, errors: dict[str, str]) -> dict[str, Any]:
+    if proposal.id in errors:
+        return {"error": errors[proposal.id]}
+    if proposal.passed:
+        return {"passed": True, "score": proposal.score and round(proposal.score, 2)}
+    return {"passed": False, "score": round(proposal.score or 0.0, 2), "reason": proposal.reason}

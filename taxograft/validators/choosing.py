@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
-from taxograft.settings import ExpandSettings
+from taxograft.settings import ProposalSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.masking import Mask
 from taxograft.taxonomy.scope import surroundings
@@ -17,7 +18,7 @@ from taxograft.validators.calibration import (
 )
 from taxograft.validators.judge import Judge
 from taxograft.validators.protocol import PassAll, Validator
-from taxograft.validators.ranking.ranker import Ranker
+from taxograft.validators.ranker import Ranker
 from taxograft.validators.semantic import Semantic
 
 PAPER_CLASSIFIER_THRESHOLD = 0.90
@@ -28,13 +29,13 @@ _LEAVES_FOR_MODEL = 10
 _INDEX_MARGIN = 6000
 
 
-class Checker:
+class Validation:
     """Nothing is loaded, trained or indexed before it is needed."""
 
     def __init__(
         self,
         taxonomy: Taxonomy,
-        settings: ExpandSettings,
+        settings: ProposalSettings,
         model: Callable[[], LanguageModel],
         embedder: Embedder,
         scope: Sequence[str] | None,
@@ -46,6 +47,12 @@ class Checker:
         self._embedder = embedder
         self._scope = scope
         self._report = report
+
+    def settled(self) -> dict[str, Any]:
+        """What a run keeps, so that it goes on as it began."""
+        if self._settings.validator == "judge":
+            self._model()  # A missing judge should fail before anything is generated.
+        return {"validator": self._settings.validator, "threshold": self.threshold}
 
     @cached_property
     def validator(self) -> Validator:

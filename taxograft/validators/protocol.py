@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,18 @@ class Candidate:
 class Assessment:
     score: float
     """From 0 to 1."""
-    objection: str = ""
-    """Why it must be dropped whatever its score: a short kind, then optionally ": " and the details."""
+    objection: Reason | None = None
+    """Why it must be dropped whatever its score."""
+    details: str = ""
     duplicate_of: str | None = None
     nearest: list[str] = field(default_factory=list)
+    signals: dict[str, float] = field(default_factory=dict)
+    evidence: Sequence[Evidence] = ()
     error: str = ""
     """Why the validator could not tell."""
 
-    def reason_to_drop(self, threshold: float) -> str:
-        """Empty if it passes."""
-        if self.objection or self.score >= threshold:
-            return self.objection
-        return f"low score: under the threshold of {threshold:.2f}"
+    def passes(self, threshold: float) -> bool:
+        return not self.objection and self.score >= threshold
 
 
 class Validator(Protocol):
@@ -42,3 +42,27 @@ class Validator(Protocol):
 class PassAll:
     def assess(self, taxonomy: Taxonomy, candidates: Sequence[Candidate]) -> list[Assessment]:
         return [Assessment(1.0) for _ in candidates]
+
+
+def validate_proposals(
+    validator: Validator, taxonomy: Taxonomy, proposals: Sequence[Proposal], threshold: float
+) -> dict[str, str]:
+    """Score them and drop those that fall short. Returns, by id, why some could not be scored."""
+    candidates = [Candidate(p.parent_id, p.label, p.signals.get("listed")) for p in proposals]
+    errors = {}
+    for proposal, found in zip(proposals, validator.assess(taxonomy, candidates), strict=True):
+        proposal.score, proposal.nearest = round(found.score, 4), found.nearest or proposal.nearest
+        proposal.signals = kept(proposal.signals | found.signals)
+        proposal.add_evidence(*found.evidence)
+        if found.objection:
+            proposal.drop(found.objection, found.details, found.duplicate_of)
+        elif not found.passes(threshold):
+            proposal.drop(Reason.LOW_SCORE, f"under the threshold of {threshold:.2f}")
+        if found.error:
+            errors[proposal.id] = found.error
+    return errors
+
+
+def kept(signals: dict[str, float]) -> dict[str, float]:
+    """As they are stored: rounded, and without the zeros."""
+    return {name: round(float(value), 3) for name, value in signals.items() if value}

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from taxograft.engine.resources import Resources
 from taxograft.errors import InputError
 from taxograft.evals.ablation import ablation
 from taxograft.evals.masked import masked
-from taxograft.nodes.toolkit import Toolkit
 from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.masking import hide_families, hide_leaves
 from tests.evals.scenes import embedders, judge, nature, oracle
@@ -76,13 +76,13 @@ def test_failures_are_counted_and_their_children_missed():
 )
 def test_hidden_concepts_reach_no_prompt_index_training_or_calibration(options, monkeypatch):
     learnt_from = []
-    checker = Toolkit.checker
+    validation = Resources.validation
 
     def watched(self, taxonomy, *arguments):
         learnt_from.append(str(taxonomy.to_json()))
-        return checker(self, taxonomy, *arguments)
+        return validation(self, taxonomy, *arguments)
 
-    monkeypatch.setattr(Toolkit, "checker", watched)
+    monkeypatch.setattr(Resources, "validation", watched)
     model, judging, given = proposing(lambda label: [f"new {label}"]), judge(lambda *_: True), embedders()
     run(model, seed=3, hidden_parents=True, judge_model=judging, **given | options)
     hide = hide_families if "hide" in options else hide_leaves

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import taxograft
+from taxograft.engine.resources import Resources
 from taxograft.errors import InputError
-from taxograft.evals.faults import FAULT_KINDS, malformed, set_exam
+from taxograft.evals.exams import FAULT_KINDS, malformed, set_exam
 from taxograft.evals.validators import validators
-from taxograft.nodes.toolkit import Toolkit
 from taxograft.taxonomy import Concept
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.negatives import NEGATIVE_KINDS
@@ -54,12 +54,14 @@ def test_synonyms_caught_and_siblings_lost(monkeypatch):
         """Takes every bird for a duplicate, and names the right concept for every frog."""
         twins = {"bird": lambda _: "bird", "frog": lambda label: label.removeprefix("true ")}
         return [
-            Assessment(0.9, "duplicate", twins[c.parent](c.label)) if c.parent in twins else Assessment(0.6)
+            Assessment(0.9, "duplicate", duplicate_of=twins[c.parent](c.label))
+            if c.parent in twins
+            else Assessment(0.6)
             for c in candidates
         ]
 
-    checker = SimpleNamespace(validator=SimpleNamespace(assess=assess), threshold=0.5)
-    monkeypatch.setattr(Toolkit, "checker", lambda *_: checker)
+    validation = SimpleNamespace(validator=SimpleNamespace(assess=assess), threshold=0.5)
+    monkeypatch.setattr(Resources, "validation", lambda *_: validation)
     [score] = run(kinds=["synonym"]).seeds
     exam = set_exam(NATURE, 0, ["synonym"], None)
     synonyms, true = [c.parent for c in exam.faults["synonym"]], [c.parent for c in exam.true]

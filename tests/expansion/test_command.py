@@ -28,7 +28,7 @@ def test_expand_shows_the_additions_and_writes_them(run):
     code, out, err = run("expand pets.csv --model scripted:pets --validator none")
     assert code == 0
     assert "Expanding 3 concepts" in err
-    assert out.startswith("Animals > Dogs\n  + Hounds  1.00\n    + Beagles  1.00\n  + Pugs  1.00\n")
+    assert out.startswith("Animals > Dogs\n  + Hounds\n    + Beagles\n  + Pugs\n")
     assert "Dropped: 1 duplicate" in out
     assert re.search(r"Branches stopped: .*1 depth reached", out)
     rows = Path("pets.expanded.csv").read_text().splitlines()

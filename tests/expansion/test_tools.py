@@ -34,7 +34,7 @@ def test_a_call_adds_at_most_what_the_host_allows(shop):
     assert sum(map(len, answer["additions"].values())) == 50
     assert answer["limit_reached"]
     one = tool.invoke({"taxonomy": "shop.txt", "concept": "aisle 3", "k": 1})
-    assert one["additions"] == {"Shop > Aisle 3": {"Aisle 3 Red": 1.0}}
+    assert one["additions"] == {"Shop > Aisle 3": {"Aisle 3 Red": None}}
 
 
 @pytest.mark.parametrize("path", ["../private.txt", "link.txt"])

@@ -4,15 +4,15 @@ from itertools import chain
 import pytest
 
 import taxograft
+from taxograft.engine.resources import Resources
 from taxograft.example import GROCERY
 from taxograft.formats import from_inline
-from taxograft.nodes.toolkit import Toolkit
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import proposal_id
 from taxograft.validators.calibration import Trial, separating_threshold
 from taxograft.validators.classifier import Classifier, training_batches
 from taxograft.validators.protocol import Assessment, Candidate
-from taxograft.validators.ranking.sameness import Pair, one_holds_the_other
+from taxograft.validators.sameness import Pair, one_holds_the_other
 from tests.scripted import SMALLEST_MODEL, ScriptedChat, WordEmbedder, proposing
 
 CARS = from_inline(
@@ -20,8 +20,8 @@ CARS = from_inline(
 )
 
 
-def assess(taxonomy, parent, labels, toolkit, **settings):
-    validator = toolkit.checker(taxonomy, ExpandSettings.parse(settings)).validator
+def assess(taxonomy, parent, labels, resources, **settings):
+    validator = resources.validation(taxonomy, ExpandSettings.parse(settings)).validator
     candidates = [Candidate(taxonomy.resolve(parent), label) for label in labels]
     return dict(zip(labels, validator.assess(taxonomy, candidates), strict=True))
 
@@ -38,15 +38,15 @@ def assess(taxonomy, parent, labels, toolkit, **settings):
 def test_the_judge_follows_the_papers_rule(accept, is_type, redundant, passes):
     verdict = {"accept": accept, "is_type_of_parent": is_type, "is_redundant": redundant}
     judge = ScriptedChat(answer=lambda _: json.dumps(verdict | {"confidence": 0.8, "reason": "so"}))
-    (assessment,) = assess(CARS, "Cars", ["Vans"], Toolkit(judge=judge), validator="judge").values()
-    assert (not assessment.reason_to_drop(0)) == passes
+    (assessment,) = assess(CARS, "Cars", ["Vans"], Resources(judge=judge), validator="judge").values()
+    assert assessment.passes(0) == passes
     assert not passes or assessment.score == 0.8
 
 
 def test_semantic_v1_sees_the_parent_and_v2_its_children_too():
-    toolkit = Toolkit(embedder=WordEmbedder())
-    one = assess(CARS, "Boats", ["Racing Boats", "Sea Canoes"], toolkit, validator="semantic-v1")
-    two = assess(CARS, "Boats", ["Sea Canoes"], toolkit, validator="semantic-v2")
+    resources = Resources(embedder=WordEmbedder())
+    one = assess(CARS, "Boats", ["Racing Boats", "Sea Canoes"], resources, validator="semantic-v1")
+    two = assess(CARS, "Boats", ["Sea Canoes"], resources, validator="semantic-v2")
     assert one["Racing Boats"].score == pytest.approx(0.5**0.5, abs=0.01)
     assert one["Sea Canoes"].score == pytest.approx(0, abs=0.01)
     assert two["Sea Canoes"].score == pytest.approx(0.5**0.5 / 3, abs=0.01)
@@ -68,8 +68,11 @@ def test_the_threshold_parts_hidden_leaves_from_faults():
 @pytest.mark.real
 def test_the_ranker_names_the_concept_that_a_synonym_repeats():
     labels = ["Electrical Cars", "Class B Cars", "Hybrid Cars", "Hybrid Automobiles", "Bananas"]
-    found = assess(CARS, "Cars", labels, Toolkit(proposing({})))
-    assert found["Electrical Cars"].objection == "synonym: of Electric Cars"
+    found = assess(CARS, "Cars", labels, Resources(proposing({})))
+    assert (found["Electrical Cars"].objection, found["Electrical Cars"].details) == (
+        "synonym",
+        "of Electric Cars",
+    )
     assert found["Electrical Cars"].duplicate_of == CARS.resolve("Electric Cars")
     assert not found["Class B Cars"].objection
     assert found["Hybrid Automobiles"].duplicate_of == proposal_id(CARS.resolve("Cars"), "Hybrid Cars")
@@ -79,10 +82,10 @@ def test_the_ranker_names_the_concept_that_a_synonym_repeats():
 @pytest.mark.real
 def test_a_leafs_first_child_is_not_taken_for_its_synonym():
     shop = from_inline({"Shop": {"Aquariums": ["Aquarium Filters"], "Bikes": ["Bike Lights"]}})
-    toolkit = Toolkit(proposing({}))
-    assert not assess(shop, "Aquarium Filters", ["Canister Filters"], toolkit)["Canister Filters"].objection
-    twin = assess(shop, "Bike Lights", ["Bicycle Lights"], toolkit)["Bicycle Lights"]
-    assert twin.objection == "synonym: of Bike Lights"
+    resources = Resources(proposing({}))
+    assert not assess(shop, "Aquarium Filters", ["Canister Filters"], resources)["Canister Filters"].objection
+    twin = assess(shop, "Bike Lights", ["Bicycle Lights"], resources)["Bicycle Lights"]
+    assert (twin.objection, twin.details) == ("synonym", "of Bike Lights")
 
 
 @pytest.mark.real

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import taxograft
 from taxograft.evals.graph_similarity import fuzzy, graph_similarity
 from taxograft.evals.triples import triples
-from taxograft.nodes.extraction.parsing import parse_json
+from taxograft.text.replies import parse_json
 from tests.extraction.files import answering, edges
 from tests.scripted import WordEmbedder
 

@@ -114,7 +114,7 @@ def full_disks():
     """No file may grow beyond a limit, which rises until the run ends."""
     enter("full")
     attempts = []
-    for kilobytes in [0, *(int(4 * 1.4**step) for step in range(40))]:
+    for kilobytes in [0, *(int(32 * 1.1**step) for step in range(80))]:
         limit = (kilobytes * 1024, resource.RLIM_INFINITY)
         code, messages = wait(*start(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)))  # noqa: B023
         attempts.append({"code": code, "messages": messages})

@@ -1,5 +1,4 @@
-import sqlite3
-from contextlib import closing
+import json
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ import taxograft
 from taxograft.graph import Access, build_expansion_graph
 from taxograft.workspace.store import Store
 from tests.faults.scenes import SEED, SHOP, names_under, recorded, shop_file
-from tests.scripted import WordEmbedder, concept_in, proposing
+from tests.scripted import WordEmbedder, proposing
 
 SETTINGS = {"validator": "none", "language": "en", "wave_size": 2, "concurrency": 1}
 
@@ -29,47 +28,22 @@ class InterruptedEmbedder(WordEmbedder):
         return super().embed(texts)
 
 
-def stop_while_validating():
-    settings = SETTINGS | {"validator": "semantic-v1", "threshold": 0, "depth": 1, "workspace": "w"}
+def test_an_unfinished_wave_is_done_again_from_the_remembered_replies(server):
+    settings = SETTINGS | {"validator": "semantic-v1", "threshold": 0, "depth": 1, "model": "ollama:tiny"}
     with pytest.raises(KeyboardInterrupt):
-        taxograft.expand(SHOP, model=proposing(names_under), embedder=InterruptedEmbedder(), **settings)
-    return settings | {"embedder": WordEmbedder()}
+        taxograft.expand(SHOP, embedder=InterruptedEmbedder(), **settings)
+    server.asked = []
+    result = taxograft.expand(SHOP, embedder=WordEmbedder(), **settings)
+    assert server.asked == SEED[4:]
+    assert result == taxograft.expand(SHOP, embedder=WordEmbedder(), workspace="unbroken", **settings)
 
 
-def test_the_checkpoint_keeps_the_steps_of_an_unfinished_wave():
-    settings, model = stop_while_validating(), proposing(names_under)
-    result = taxograft.expand(SHOP, model=model, **settings)
-    assert [concept_in(prompt) for prompt in model.prompts] == SEED[4:]
-    assert result == taxograft.expand(SHOP, model=model, **settings | {"workspace": "unbroken"})
-    assert not list(Path("w").rglob("running/*.sqlite*"))
-
-
-@pytest.mark.parametrize("damage", ["file", "row"])
-def test_a_damaged_checkpoint_costs_only_its_wave(damage):
-    settings, model = stop_while_validating(), proposing(names_under)
-    (path,) = Path("w/running").glob("*.sqlite")
-    if damage == "file":
-        path.write_bytes(b"rubbish" * 1000)
-    else:
-        with closing(sqlite3.connect(path)) as db, db:
-            db.execute("UPDATE checkpoints SET checkpoint = x'c1c1'")
-    assert not taxograft.expand(SHOP, model=model, **settings).failures
-    assert [concept_in(prompt) for prompt in model.prompts] == SEED[2:]
-
-
-def test_the_checkpoint_does_not_grow_with_the_run():
-    sizes = []
-
-    def measure(event):
-        if event["event"] == "progress":
-            with closing(sqlite3.connect(next(Path("w/running").glob("*.sqlite")))) as db:
-                sizes.append(db.execute("SELECT sum(length(checkpoint)) FROM checkpoints").fetchone()[0])
-
-    wide = [f"Shop > Shelf {number}" for number in range(60)]
-    model = proposing(names_under)
-    taxograft.expand(wide, model=model, workspace="w", depth=1, listener=measure, **SETTINGS)
-    assert len(sizes) > 30
-    assert max(sizes) < 1.5 * sizes[2]
+def test_the_state_does_not_grow_with_the_run():
+    inputs = {"taxonomy": [f"Shop > Shelf {n}" for n in range(60)], "settings": SETTINGS | {"depth": 1}}
+    states = list(build_expansion_graph(proposing(names_under)).stream(inputs, stream_mode="values"))
+    sizes = [len(json.dumps(state)) for state in states[2:-1]]
+    assert len(sizes) > 100
+    assert max(sizes) < 1.5 * max(sizes[:10])
 
 
 def test_ctrl_c_writes_the_finished_waves_but_never_into_the_input():

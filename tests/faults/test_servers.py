@@ -12,7 +12,7 @@ from taxograft.errors import ModelError
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ChatPrompt, Reply
 from taxograft.models.served import retries, servers
-from taxograft.validators.choosing import Checker
+from taxograft.validators.choosing import Validation
 from tests.faults.scenes import SEED, SHOP, names_under, recorded
 from tests.faults.server import FaultyServer
 from tests.scripted import proposing
@@ -173,7 +173,7 @@ def test_a_missing_model_is_one_line_before_any_work(server, expand, options, re
 
 @pytest.mark.parametrize(("model", "remedy"), [("ollama:tiny", "ollama serve"), ("openai:tiny", "BASE_URL")])
 def test_a_stopped_server_is_one_line_before_any_training(server, expand, model, remedy, monkeypatch):
-    monkeypatch.setattr(Checker, "threshold", property(lambda _: pytest.fail("calibration has begun")))
+    monkeypatch.setattr(Validation, "threshold", property(lambda _: pytest.fail("calibration has begun")))
     monkeypatch.setattr(tenacity.nap.time, "sleep", lambda _: pytest.fail("it was tried again"))
     server.stop()
     outcome = expand("--model", model, "--validator", "classifier")

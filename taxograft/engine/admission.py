@@ -1,0 +1,65 @@
+"""The exact rules that every proposal meets, whatever its source."""
+
+from functools import cached_property
+from itertools import islice
+
+from taxograft.engine.state import Wording
+from taxograft.settings import ProposalSettings
+from taxograft.taxonomy import Proposal, Reason, Taxonomy, proposal_id
+from taxograft.taxonomy.cleaning import clean_label, flaw
+from taxograft.taxonomy.duplicates import Duplicates
+from taxograft.taxonomy.style import Style
+from taxograft.workspace.decisions import Rejections
+
+_STYLE_EXAMPLES = 40
+
+
+class Admission:
+    def __init__(self, seed: Taxonomy, rejections: Rejections, settings: ProposalSettings) -> None:
+        self._seed = seed
+        self._rejections = rejections
+        self.duplicates = Duplicates(seed, variants=settings.dedup == "taxonomy")
+
+    def admit(self, taxonomy: Taxonomy, proposal: Proposal, wording: Wording) -> None:
+        """Give a suggestion its final label and id, and drop it if a rule forbids it.
+
+        `taxonomy` is the seed with the additions so far.
+        """
+        siblings = taxonomy.labels(taxonomy.children(proposal.parent_id)[:_STYLE_EXAMPLES])
+        examples = [*siblings, proposal.parent]
+        if wording in ("reply", "continuation"):
+            proposal.label = clean_label(proposal.label, examples)
+        if wording != "owner" and (problem := flaw(proposal.label, examples)):
+            proposal.drop(Reason.MALFORMED, problem)
+        elif wording not in ("owner", "agent"):
+            proposal.label = self._styled(proposal, siblings, wording)
+        proposal.id = proposal_id(proposal.parent_id, proposal.label)
+        if proposal.cause is not Reason.MALFORMED:
+            self.drop_if_taken(taxonomy, proposal)
+
+    def drop_if_taken(self, taxonomy: Taxonomy, proposal: Proposal) -> None:
+        if proposal.parent_id not in taxonomy:
+            proposal.drop(Reason.PARENT_DROPPED)
+        elif (
+            twin := self.duplicates.twin(taxonomy, proposal.parent_id, proposal.label) or proposal.id
+        ) in taxonomy:
+            proposal.drop(Reason.DUPLICATE, f"of {taxonomy.label(twin)}", twin)
+        elif self.duplicates.is_deprecated(proposal.label):
+            proposal.drop(Reason.DEPRECATED, "the taxonomy has retired this name")
+        elif self._rejections.covers(proposal):
+            proposal.drop(Reason.DECIDED_BEFORE, "a reviewer has turned it down or changed it")
+
+    def _styled(self, proposal: Proposal, siblings: list[str], wording: Wording) -> str:
+        label = proposal.label
+        if wording == "quote":
+            # Imported here, since the word lists take seconds to load.
+            from taxograft.text.tagging import in_number_of
+
+            models = siblings or [concept.label for concept in islice(self._seed, _STYLE_EXAMPLES)]
+            label = in_number_of(models, label, proposal.evidence[0].text)
+        # Only in a chat's reply does a capital say nothing; elsewhere it marks a proper name.
+        return self._style.apply(label, self._style.case(siblings), keep_capitals=wording != "reply")
+
+    @cached_property
+    def _style(self) -> Style:
+        return Style(concept.label for concept in self._seed)

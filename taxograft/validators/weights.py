@@ -1,0 +1,70 @@
+"""Linear models over named signals, and the one way in which they are fitted."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+Signals = dict[str, float]
+Weights = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Which of several choices is right. A yes or no is a choice between the signals and none."""
+
+    choices: Sequence[Signals | None]
+    right: int
+    weight: float = 1.0
+
+
+@cache
+def shipped() -> Any:
+    """What the scripts in training/ have fitted."""
+    return json.loads(files(__package__).joinpath("weights.json").read_bytes())
+
+
+def log_odds(weights: Weights, signals: Signals) -> float:
+    return sum(weight * value_of(name, signals) for name, weight in weights.items())
+
+
+def probability(weights: Weights, signals: Signals) -> float:
+    return float(expit(log_odds(weights, signals)))
+
+
+def value_of(name: str, signals: Signals) -> float:
+    """Under a leaf a signal means something else, so it may have a second weight, "leaf:NAME".
+
+    A signal that was not measured is an error, never a zero.
+    """
+    if name.startswith("leaf:"):
+        return signals["leaf"] * signals[name.removeprefix("leaf:")]
+    return 1.0 if name == "bias" else signals[name]
+
+
+def fit(questions: Sequence[Question], prior: Weights, leeway: Weights, steps: int = 60) -> Weights:
+    """A conditional logit. Each weight is held near its prior, within about its `leeway`."""
+    if not questions:
+        return prior
+    rows = np.array([[value_of(n, c) if c else 0.0 for n in prior] for q in questions for c in q.choices])
+    sizes, counts = np.array([len(q.choices) for q in questions]), np.array([q.weight for q in questions])
+    starts = np.cumsum(sizes) - sizes
+    right, start = starts + [q.right for q in questions], np.array(list(prior.values()))
+    scales = np.array([leeway[name] for name in prior])
+
+    def loss(shift: Any) -> tuple[float, Any]:
+        logits = rows @ (start + scales * shift)
+        totals = np.logaddexp.reduceat(logits, starts)
+        surplus = np.exp(logits - totals.repeat(sizes))
+        surplus[right] -= 1
+        slope = shift + scales * ((surplus * counts.repeat(sizes)) @ rows)
+        return float(shift @ shift / 2 + counts @ (totals - logits[right])), slope
+
+    shift = minimize(loss, np.zeros(len(prior)), jac=True, method="L-BFGS-B", options={"maxiter": steps}).x
+    return dict(zip(prior, (start + scales * shift).tolist(), strict=True))

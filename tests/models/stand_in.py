@@ -9,7 +9,8 @@ KEY = "right-key"
 INPUT_TOKENS, ANSWER_TOKENS = 11, 5
 _KEY_HEADERS = ("Authorization", "x-api-key", "api-key", "x-goog-api-key")
 _LIMITS = ("max_tokens", "max_completion_tokens", "maxOutputTokens", "maxTokens", "num_predict")
-_SCHEMAS = ("response_format", "output_config", "responseJsonSchema", "outputConfig", "format")
+_LIMITS += ("max_output_tokens",)
+_SCHEMAS = ("response_format", "output_config", "responseJsonSchema", "outputConfig", "format", "text")
 
 
 @dataclass
@@ -105,6 +106,19 @@ def _openai(text, ending, thought, said):
     }
 
 
+def _openai_responses(text, ending, thought, said):
+    part = {"type": "output_text", "text": text, "annotations": []}
+    if ending == "refusal":
+        part = {"type": "refusal", "refusal": "I cannot help with that."}
+    reason = {"length": "max_output_tokens", "filter": "content_filter"}.get(ending)
+    return {
+        **{"id": "1", "model": "any", "status": "incomplete" if reason else "completed"},
+        "incomplete_details": reason and {"reason": reason},
+        "output": [{"id": "2", "type": "message", "role": "assistant", "content": [part]}],
+        "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": thought + said, "total_tokens": 0},
+    }
+
+
 def _anthropic(text, ending, thought, said):
     blocks = [{"type": "thinking", "thinking": "Cats?", "signature": "x"}] * bool(thought)
     return {
@@ -148,6 +162,7 @@ def _ollama(text, ending, thought, said):
 
 _FORMS = {
     "/chat/completions": _openai,
+    "/v1/responses": _openai_responses,
     "/v1/messages": _anthropic,
     ":generateContent": _gemini,
     "/converse": _bedrock,

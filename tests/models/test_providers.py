@@ -13,13 +13,14 @@ from taxograft.models.protocol import ChatPrompt, Reply, Usage
 from taxograft.models.served.replies import REFUSED
 from taxograft.models.served.retries import ATTEMPTS
 from tests.expansion.servers import missing
-from tests.models.stand_in import ANSWER_TOKENS, INPUT_TOKENS, KEY
+from tests.models.stand_in import ANSWER_TOKENS, INPUT_TOKENS, KEY, StandIn
 
 CLAUDE, GPT, GEMINI = "anthropic:claude-opus-5", "openai:gpt-5", "google_genai:gemini-3.5-flash"
 BEDROCK, AZURE = "bedrock:us.anthropic.claude-sonnet-5", "azure_openai:our-deployment"
 VLLM, OLLAMA = "openai:Qwen/Qwen3-8B", "ollama:qwen3"
-HOSTED = [CLAUDE, GPT, GEMINI, BEDROCK, AZURE]
-PACKAGES = dict(zip(HOSTED, ["anthropic", "openai", "google_genai", "aws", "openai"], strict=True))
+GPT_BY_RESPONSES = "openai:gpt-5.5-pro"
+HOSTED = [CLAUDE, GPT, GEMINI, BEDROCK, AZURE, GPT_BY_RESPONSES]
+PACKAGES = dict(zip(HOSTED, ["anthropic", "openai", "google_genai", "aws", "openai", "openai"], strict=True))
 
 hosted = pytest.mark.parametrize("spec", HOSTED)
 every_server = pytest.mark.parametrize("spec", [*HOSTED, VLLM, OLLAMA])
@@ -177,6 +178,18 @@ def test_a_clients_own_retries_do_not_multiply_ours(stand_in, spec, status):
     stand_in.status_for = lambda received: 200 if received.is_probe else status
     assert ask(language_model(spec)).error
     assert len(stand_in.asked) == ATTEMPTS
+
+
+@hosted
+def test_a_proxy_never_sees_requests_to_a_gateway_on_this_machine(stand_in, spec, monkeypatch):
+    proxy = StandIn()
+    for name in ("HTTP_PROXY", "http_proxy"):
+        monkeypatch.setenv(name, proxy.url)
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    ask(language_model(spec))
+    proxy.stop()
+    assert (len(stand_in.asked), proxy.received) == (1, [])
 
 
 def test_a_programs_own_client_that_retries_is_not_retried(stand_in):

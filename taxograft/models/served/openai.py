@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
+from pydantic import SecretStr
 
 from taxograft.errors import InputError
 from taxograft.models.served import servers
@@ -19,7 +20,6 @@ _AZURE_API_VERSION = "2024-10-21"
 
 def connect(name: str) -> BaseChatModel:
     from langchain_openai import ChatOpenAI
-    from openai import DefaultHttpxClient
 
     address = os.environ.get("OPENAI_API_BASE") or os.environ.get("OPENAI_BASE_URL")
     key = os.environ.get("OPENAI_API_KEY")
@@ -29,21 +29,25 @@ def connect(name: str) -> BaseChatModel:
         )
     if address and not address.startswith(("http://", "https://")):
         raise InputError("OPENAI_BASE_URL must be an address such as http://localhost:8000/v1.")
-    options: dict[str, Any] = {"base_url": address, "api_key": key or "none", "timeout": timeout_seconds()}
-    if address and is_local(address):
-        options["http_client"] = DefaultHttpxClient(trust_env=False)
-    return ChatOpenAI(model=name, max_retries=0, **options)
+    return ChatOpenAI(model=name, base_url=address, api_key=SecretStr(key or "none"), **_options(address))
 
 
 def connect_azure(deployment: str) -> BaseChatModel:
     from langchain_openai import AzureChatOpenAI
 
-    if not os.environ.get("AZURE_OPENAI_ENDPOINT"):
+    if not (address := os.environ.get("AZURE_OPENAI_ENDPOINT")):
         raise InputError(
             f'For "azure_openai:{deployment}", set AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_KEY.'
         )
     version = os.environ.get("OPENAI_API_VERSION") or _AZURE_API_VERSION
-    return AzureChatOpenAI(model=deployment, api_version=version, max_retries=0, timeout=timeout_seconds())
+    return AzureChatOpenAI(model=deployment, api_version=version, **_options(address))
+
+
+def _options(address: str | None) -> dict[str, Any]:
+    from openai import DefaultHttpxClient
+
+    client = DefaultHttpxClient(trust_env=False) if is_local(address) else None
+    return {"max_retries": 0, "timeout": timeout_seconds(), "http_client": client}
 
 
 class OpenAICompatible(Server):

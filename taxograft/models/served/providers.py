@@ -10,7 +10,7 @@ from langchain_core.language_models import BaseChatModel
 from taxograft.errors import InputError, cause_of
 from taxograft.models.served import ollama, openai
 from taxograft.models.served.retries import timeout_seconds
-from taxograft.models.served.servers import Remedies, Server
+from taxograft.models.served.servers import Remedies, Server, is_local
 
 
 class Anthropic(Server):
@@ -51,16 +51,27 @@ class Bedrock(Server):
 
 
 def _anthropic(name: str) -> BaseChatModel:
-    return _by_langchain("anthropic", name, max_retries=0, timeout=timeout_seconds())
+    from anthropic import DefaultHttpxClient
+
+    address = os.environ.get("ANTHROPIC_API_URL") or os.environ.get("ANTHROPIC_BASE_URL")
+    client = DefaultHttpxClient(trust_env=False) if is_local(address) else None
+    return _by_langchain("anthropic", name, max_retries=0, timeout=timeout_seconds(), http_client=client)
 
 
 def _gemini(name: str) -> BaseChatModel:
     address = os.environ.get("GOOGLE_GEMINI_BASE_URL")
-    return _by_langchain("google_genai", name, base_url=address, max_retries=1, timeout=timeout_seconds())
+    options = {"base_url": address, "client_args": {"trust_env": False} if is_local(address) else None}
+    return _by_langchain("google_genai", name, max_retries=1, timeout=timeout_seconds(), **options)
 
 
 def _bedrock(name: str) -> BaseChatModel:
-    return _by_langchain("bedrock_converse", name, max_retries=0, timeout=ceil(timeout_seconds()))
+    from botocore.config import Config
+
+    address = os.environ.get("AWS_ENDPOINT_URL_BEDROCK_RUNTIME") or os.environ.get("AWS_ENDPOINT_URL")
+    config = Config(proxies={}) if is_local(address) else None
+    return _by_langchain(
+        "bedrock_converse", name, max_retries=0, timeout=ceil(timeout_seconds()), config=config
+    )
 
 
 def _by_langchain(provider: str, name: str, **options: Any) -> BaseChatModel:

@@ -101,9 +101,9 @@ def host_of(address: str) -> str:
     return urlsplit(address if "//" in address else f"//{address}").hostname or "localhost"
 
 
-def is_local(address: str) -> bool:
+def is_local(address: str | None) -> bool:
     """Requests to this machine must not go through the proxy that the environment names."""
-    host = host_of(address)
+    host = host_of(address) if address else ""
     with suppress(ValueError):
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     return host == "localhost"

@@ -15,7 +15,9 @@ CLASSIFIER_BASE = "distilbert/distilroberta-base"
 DEFAULT_DEPTH = 2
 
 Preset = Literal["default", "paper"]
-ValidatorName = Literal["ranker", "classifier", "judge", "semantic-v1", "semantic-v2", "none"]
+ValidatorName = Literal[
+    "auto", "ranker", "family", "classifier", "judge", "semantic-v1", "semantic-v2", "none"
+]
 ContextName = Literal["local", "subtree", "full"]
 
 
@@ -27,7 +29,7 @@ class RunSettings(BaseModel):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """For each preset, the values that replace the defaults."""
     incidental: ClassVar[frozenset[str]] = frozenset(
-        {"workspace", "concurrency", "ray", "ray_workers", "review"}
+        {"workspace", "concurrency", "ray", "ray_workers", "review", "max_tokens"}
     )
     """Settings that do not change a run's result, and so do not start a new run."""
 
@@ -72,10 +74,16 @@ class RunSettings(BaseModel):
 class ProposalSettings(RunSettings):
     """How names become proposals, whatever their source."""
 
+    unjudged: ClassVar[str] = "none"
+    """The validator where "auto" finds no judge to believe."""
+
     dedup: Literal["taxonomy", "siblings"] = Field(
         "taxonomy", description="Drop any variant of any known name, or only the paper's exact repeats."
     )
-    validator: ValidatorName = Field("none", description="What passes or drops a candidate.")
+    validator: ValidatorName = Field(
+        "auto",
+        description="What passes or drops a candidate. By default a served model that proves a good judge.",
+    )
     threshold: float | None = Field(
         None, ge=0, le=1, description="The lowest passing score; by default calibrated, or the paper's."
     )
@@ -85,6 +93,7 @@ class ProposalSettings(RunSettings):
     judge_model: str | None = Field(None, description="The judge's model; by default the generator.")
     guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
     wave_size: int = Field(16, ge=1, le=1024, description="Items that are worked on, and saved, together.")
+    max_tokens: int | None = Field(None, ge=1, description="Stop before the models have used more tokens.")
     review: bool = Field(False, description="Pause at the end for a person's decisions.")
 
 
@@ -99,6 +108,7 @@ class ExpandSettings(ProposalSettings):
             "max_drop": 0.05,
         }
     }
+    unjudged: ClassVar[str] = "ranker"
 
     under: list[str] = Field([], description="Expand these subtrees only: ids, labels or 'A > B' paths.")
     only: list[str] = Field([], description="Expand these concepts alone.")
@@ -114,7 +124,6 @@ class ExpandSettings(ProposalSettings):
         "list", description="Draw a wide pool by continuing the list of children, or ask for k names."
     )
     context: ContextName = Field("local", description="How much of the taxonomy the model is shown.")
-    validator: ValidatorName = Field("ranker", description="What passes or drops a candidate.")
     min_accepted: int = Field(2, ge=1, description="m: recurse only below at least this many additions.")
     max_drop: float = Field(
         0.1, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
@@ -127,7 +136,9 @@ class PlaceSettings(ProposalSettings):
 
 
 class ExtractSettings(ProposalSettings):
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {"paper": {"read": "all", "wave_size": 10}}
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "paper": {"read": "all", "wave_size": 10, "validator": "none"}
+    }
 
     relations: list[Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=60)]] | None = Field(
         None,

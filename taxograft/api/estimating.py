@@ -4,13 +4,24 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from taxograft.engine.identity import last_identity
+from taxograft.engine.identity import last_run
 from taxograft.engine.pace import Pace
 from taxograft.engine.resources import Resources
 from taxograft.models.loading import parse_spec
+from taxograft.models.protocol import ChatPrompt, guess_tokens
+from taxograft.prompts.briefing import Briefing
+from taxograft.prompts.context import context_of
+from taxograft.prompts.editing import family_verdicts, missing_children
+from taxograft.prompts.expansion import pool_prompt
 from taxograft.settings import DEFAULT_DEPTH, ExpandSettings
 from taxograft.sources import memory
-from taxograft.workspace.store import Item, Store, run_id_of
+from taxograft.taxonomy import Taxonomy
+from taxograft.validators import trust
+from taxograft.workspace.store import Item, Store
+
+_ASSUMED_WINDOW = 32_768
+_SAMPLE = 30
+_NAME_TOKENS, _JUDGED_NAME_TOKENS = 12, 120
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,16 @@ class Estimate:
     """One call generates one concept's candidates. The most is where every branch recurses in full."""
     seconds_each: float | None
     """From earlier runs with this model and validator on this machine."""
+    judged: bool
+    tokens_each: int
+    """Read and written for one concept, its judging included, but no thinking."""
+
+    @property
+    def test_calls(self) -> int:
+        return trust.CALLS if self.judged and self.concepts else 0
+
+    def tokens(self, concepts: int) -> int:
+        return self.tokens_each * (concepts + self.test_calls // 2)
 
 
 def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None) -> Estimate:
@@ -31,15 +52,9 @@ def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None
     room = settings.max_new
     if workspace is not None:
         store = Store(workspace)
-        run_id = run_id_of(
-            "expand",
-            settings.essentials() | {"identity": last_identity(store, settings)},
-            taxonomy.fingerprint(),
-            items,
-        )
-        if any(run.id == run_id for run in store.runs()):
-            items = store.items(run_id, "pending") + store.items(run_id, "failed")
-            room = room and room - len(store.proposals(run_id, passed_only=True))
+        if run := last_run(store, settings, taxonomy):
+            items = store.items(run.id, "pending") + store.items(run.id, "failed")
+            room = room and room - len(store.proposals(run.id, passed_only=True))
     if room == 0:
         items = []
     depth = taxonomy.depth()
@@ -54,4 +69,27 @@ def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None
     if room is not None:
         waves = ceil(room / settings.k / settings.wave_size)
         fewest, recursions = min(fewest, waves * settings.wave_size), min(recursions, room)
-    return Estimate(len(items), fewest, len(items) + recursions, Pace(settings).seconds())
+    judged = settings.validator == "family" or (
+        settings.validator == "auto" and Resources().models(settings).can_judge
+    )
+    tokens = _tokens_each(taxonomy, settings, [item.id for item in items if item.id in taxonomy], judged)
+    return Estimate(len(items), fewest, len(items) + recursions, Pace(settings).seconds(), judged, tokens)
+
+
+def _tokens_each(taxonomy: Taxonomy, settings: ExpandSettings, ids: list[str], judged: bool) -> int:
+    briefing = Briefing(taxonomy, _ASSUMED_WINDOW, settings.guidance)
+
+    def prompts(id: str) -> list[ChatPrompt]:
+        if not judged:
+            return [pool_prompt(context_of(taxonomy, id, settings.context), settings.k)]
+        family = briefing.family(taxonomy, id)
+        return [
+            missing_children(briefing.overview, family, settings.k),
+            family_verdicts(briefing.overview, family, []),
+        ]
+
+    sample = ids[:: len(ids) // _SAMPLE + 1]
+    read = sum(
+        guess_tokens(turn["content"]) for id in sample for prompt in prompts(id) for turn in prompt.messages()
+    )
+    return read // max(1, len(sample)) + settings.k * (_JUDGED_NAME_TOKENS if judged else _NAME_TOKENS)

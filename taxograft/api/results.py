@@ -17,6 +17,8 @@ class Result:
     stops: list[dict[str, Any]]
     failures: list[dict[str, Any]]
     """Items that the model failed on. The same call again retries them."""
+    usage: dict[str, int] = field(compare=False)
+    """The "calls", "input_tokens" and "output_tokens" that this call used."""
     written: Path | None = field(default=None, compare=False)
     notes: list[str] = field(default_factory=list, compare=False)
     """What there is to say of the written file."""
@@ -29,7 +31,13 @@ class Result:
 
     @property
     def passed(self) -> list[Proposal]:
-        return [proposal for proposal in self.proposals if proposal.passed]
+        """The new concepts."""
+        return [proposal for proposal in self.proposals if proposal.passed and not proposal.synonym_of]
+
+    @property
+    def synonyms(self) -> list[Proposal]:
+        """New names of existing concepts."""
+        return [proposal for proposal in self.proposals if proposal.passed and proposal.synonym_of]
 
 
 @dataclass(kw_only=True)

@@ -16,9 +16,12 @@ def show_estimate(file: Path, options: dict[str, Any]) -> None:
     found = estimate(file, settings, existing_workspace(file, options.get("workspace")))
     calls = found.fewest_calls, found.most_calls
     seconds = found.seconds_each or _ASSUMED_SECONDS
-    judged = ", and one to the judge for each new name" if settings.validator == "judge" else ""
+    judged = {"judge": ", and one to the judge for each new name"}.get(settings.validator, "")
+    if found.judged:
+        judged = f", up to as many again to judge, and {found.test_calls} to test the judge"
     print(f"Concepts to expand: {found.concepts:,}")
     print(f"Calls to {settings.model}: {_span(*(f'{count:,}' for count in calls))}{judged}")
+    print(f"Tokens: about {_span(*(f'{found.tokens(count):,}' for count in calls))}")
     print(f"Time: {_span(*(duration(count * seconds) for count in calls))}, after loading and any training")
     if found.seconds_each:
         print(f"That is at {seconds:.2g} s a concept, as in the last such run here.")

@@ -40,6 +40,8 @@ def _show(file: Path, workspace: Path | None, result: "Result") -> None:
     if result.passed:
         print(*tree_lines(result.passed), sep="\n", end="\n\n")
     print(f"Passed: {len(result.passed):,}")
+    if result.synonyms:
+        print(f"New synonyms, for review: {', '.join(proposal.label for proposal in result.synonyms)}")
     print(f"Dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
     print(f"Branches stopped: {tally(stop['reason'] for stop in result.stops)}")
     low = [p.score or 0 for p in result.proposals if p.reason.startswith("low score")]

@@ -38,6 +38,8 @@ def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]]
                     console.print("Going on with the run that has this input and these settings.")
                 elif event["changed"]:
                     console.print("The input or the settings have changed, so this is a new run.")
+            case "notice":
+                console.print(event["message"])
             case "interrupted":
                 console.print("Stopping. The same command goes on from here.")
             case "status":

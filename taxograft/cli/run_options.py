@@ -30,15 +30,20 @@ _TABLE: dict[str, tuple[Any, str, str]] = {
     "read": (str, "cued|all|none", "What the model reads; by default what the patterns leave open."),
     "model": (str, "SPEC", "hf:NAME_OR_FOLDER, ollama:NAME or provider:name. By default SmolLM2 1.7B."),
     "preset": (str, "default|paper", "Our method, or the paper's."),
-    "validator": (str, "NAME", "ranker, classifier, judge, semantic-v1, semantic-v2 or none."),
+    "validator": (
+        str,
+        "NAME",
+        "auto (default), ranker, family, classifier, judge, semantic-v1, -v2 or none.",
+    ),
     "threshold": (float, "T", "The lowest passing score; by default calibrated."),
-    "judge_model": (str, "SPEC", "The judge's model; by default --model."),
+    "judge_model": (str, "SPEC", "Have this model judge; by default a served --model does."),
     "embedder": (str, "NAME", "A sentence-transformers model; by default a MiniLM."),
     "seed": (int, "N", "Seed of every random choice."),
     "seeds --seed": (list[int], "N", "Seed of a mask. Repeat for each."),
     "soft_embedder": (str, "NAME", "SR@K's embedding model; by default a MiniLM."),
     "soft_threshold": (float, "T", "SR@K's lowest cosine (0.80)."),
     "concurrency": (int, "N", "The most requests to a server at once (4)."),
+    "max_tokens": (int, "N", "Stop before the models have used more tokens."),
     "wave_size": (int, "N", "Items done, and saved, together; raise for a cluster."),
     "ray": (str, "ADDRESS", "Run an hf: model on this Ray cluster."),
     "ray_workers": (int, "N", "Copies of the model; by default one a GPU or machine."),
@@ -56,7 +61,7 @@ for _names, (_kind, _metavar, _help) in _TABLE.items():
 
 READING = "language columns"
 METHOD = f"model validator threshold judge_model embedder {READING}"
-RUNNING = f"{METHOD} workspace concurrency wave_size ray ray_workers"
+RUNNING = f"{METHOD} workspace max_tokens concurrency wave_size ray ray_workers"
 
 
 def with_options(names: str) -> Callable[[Command], Command]:

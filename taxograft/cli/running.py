@@ -1,9 +1,10 @@
 """Call a Python function with a command's options, and show what comes of it."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from taxograft.cli.messages import report_failures
+from taxograft.cli.messages import counted, report_failures
 
 if TYPE_CHECKING:
     from taxograft.api.results import Result
@@ -23,4 +24,14 @@ def run_command(
         show(stopped.result)
         raise
     show(result)
+    if calls := result.usage["calls"]:
+        read, written = result.usage["input_tokens"], result.usage["output_tokens"]
+        print(
+            f"Used {counted(calls, 'call')}, with {read:,} tokens read and {written:,} written.",
+            file=sys.stderr,
+        )
+    if any(stop["reason"].startswith("limit of tokens") for stop in result.stops):
+        print(
+            "Stopped at the limit of tokens. The same command goes on, with as many again.", file=sys.stderr
+        )
     report_failures(result.failures, nouns[1])

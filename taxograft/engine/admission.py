@@ -1,13 +1,16 @@
 """The exact rules that every proposal meets, whatever its source."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from taxograft.engine.state import Wording
 from taxograft.settings import ProposalSettings
 from taxograft.taxonomy import Proposal, Reason, Taxonomy, proposal_id
 from taxograft.taxonomy.cleaning import clean_label, flaw
 from taxograft.taxonomy.duplicates import Duplicates
+from taxograft.taxonomy.language import HouseLanguage
 from taxograft.taxonomy.style import Style
 from taxograft.workspace.decisions import Rejections
 
@@ -15,10 +18,21 @@ _STYLE_EXAMPLES = 40
 
 
 class Admission:
-    def __init__(self, seed: Taxonomy, rejections: Rejections, settings: ProposalSettings) -> None:
+    def __init__(
+        self,
+        seed: Taxonomy,
+        rejections: Rejections,
+        settings: ProposalSettings,
+        abilities: Mapping[str, Any],
+        judged: bool,
+    ) -> None:
+        """A believed judge, if one follows, decides on a name's language and on its distant namesakes."""
         self._seed = seed
         self._rejections = rejections
-        self.duplicates = Duplicates(seed, variants=settings.dedup == "taxonomy")
+        self._holds_synonyms = abilities.get("holds_synonyms")
+        self._judged = judged
+        homonyms = judged and abilities["holds_homonyms"]
+        self.duplicates = Duplicates(seed, variants=settings.dedup == "taxonomy", homonyms=homonyms)
 
     def admit(self, taxonomy: Taxonomy, proposal: Proposal, wording: Wording) -> None:
         """Give a suggestion its final label and id, and drop it if a rule forbids it.
@@ -34,8 +48,17 @@ class Admission:
         elif wording not in ("owner", "agent"):
             proposal.label = self._styled(proposal, siblings, wording)
         proposal.id = proposal_id(proposal.parent_id, proposal.label)
-        if proposal.cause is not Reason.MALFORMED:
-            self.drop_if_taken(taxonomy, proposal)
+        if proposal.cause is Reason.MALFORMED:
+            return
+        if wording == "reply" and not self._judged and self._language.is_foreign(proposal.label):
+            proposal.drop(Reason.OTHER_LANGUAGE)
+        self.drop_if_taken(taxonomy, proposal)
+
+    def as_synonym(self, proposal: Proposal, concept: str, score: float | None) -> None:
+        """Make a repeat a new name of that concept, if the file can hold one and the name is free."""
+        if self._holds_synonyms and concept in self._seed and not self._seed.named(proposal.label):
+            proposal.verdict, proposal.reason, proposal.duplicate_of = "passed", "", None
+            proposal.synonym_of, proposal.score = concept, score
 
     def drop_if_taken(self, taxonomy: Taxonomy, proposal: Proposal) -> None:
         if proposal.parent_id not in taxonomy:
@@ -59,6 +82,10 @@ class Admission:
             label = in_number_of(models, label, proposal.evidence[0].text)
         # Only in a chat's reply does a capital say nothing; elsewhere it marks a proper name.
         return self._style.apply(label, self._style.case(siblings), keep_capitals=wording != "reply")
+
+    @cached_property
+    def _language(self) -> HouseLanguage:
+        return HouseLanguage(self._seed)
 
     @cached_property
     def _style(self) -> Style:

@@ -12,7 +12,7 @@ from taxograft.models.loading import identity_of
 from taxograft.models.pretrained import weights_identity
 from taxograft.settings import CLASSIFIER_BASE, ExpandSettings, ProposalSettings
 from taxograft.taxonomy import Taxonomy
-from taxograft.workspace.store import Store
+from taxograft.workspace.store import Run, Store
 
 
 def identity(
@@ -22,18 +22,16 @@ def identity(
     try:
         weights = _weights(resources, settings, taxonomy)
     except ModelError:
-        weights = last_identity(store, settings).get("weights")
+        last = last_run(store, settings, taxonomy)
+        weights = last and last.settings.get("identity", {}).get("weights")
     return {"weights": weights, "shipped": _shipped()}
 
 
-def last_identity(store: Store, settings: ProposalSettings) -> dict[str, Any]:
-    """That of the newest run with these settings."""
-    alike = (
-        run.settings
-        for run in reversed(store.runs())
-        if settings.essentials().items() <= run.settings.items()
-    )
-    return dict(next(alike, {}).get("identity", {}))
+def last_run(store: Store, settings: ProposalSettings, taxonomy: Taxonomy | None) -> Run | None:
+    """The newest with these settings on this taxonomy."""
+    snapshot, wanted = taxonomy and taxonomy.fingerprint(), settings.essentials().items()
+    alike = (run for run in store.runs() if run.snapshot == snapshot and wanted <= run.settings.items())
+    return next((run for run in reversed(list(alike)) if "identity" in run.settings), None)
 
 
 def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonomy | None) -> Any:
@@ -41,7 +39,9 @@ def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonom
         return []
     models = [resources.model or settings.model, resources.judge or settings.judge_model]
     embedders = [] if isinstance(settings, ExpandSettings) else [resources.placement_embedder]
-    embedders += [resources.embedder_for] if settings.validator != "none" else []
+    embedders += (
+        [resources.embedder_for] if settings.validator.replace("auto", settings.unjudged) != "none" else []
+    )
     used = [choose(settings, taxonomy.language) for choose in embedders] if taxonomy else []
     names = [embedder.name for embedder in used if isinstance(embedder, SentenceEmbedder)]
     names += [CLASSIFIER_BASE] * (settings.validator == "classifier")

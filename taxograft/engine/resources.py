@@ -10,10 +10,10 @@ from langgraph.config import get_stream_writer
 
 from taxograft import formats
 from taxograft.errors import InputError
+from taxograft.models.cast import Models
 from taxograft.models.embeddings import embedder_for
-from taxograft.models.loading import ModelLike, language_model, model_name, runs_in_process
-from taxograft.models.protocol import Embedder, LanguageModel
-from taxograft.models.spread import Cluster
+from taxograft.models.loading import ModelLike, model_name
+from taxograft.models.protocol import Embedder
 from taxograft.settings import DEFAULT_MODEL, PLACEMENT_EMBEDDER, ProposalSettings, RunSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language, language_name
@@ -35,6 +35,19 @@ class Given:
     def owner(self) -> Path | str:
         """What its workspace belongs to."""
         return self.source.path if self.source else self.taxonomy.fingerprint()
+
+    @property
+    def abilities(self) -> dict[str, bool]:
+        """Whether its file could take a new synonym, and one label in two places."""
+        if self.source:
+            return {
+                "holds_synonyms": self.source.holds_synonyms,
+                "holds_homonyms": not self.source.label_is_identity,
+            }
+        return {
+            "holds_synonyms": any(concept.synonyms for concept in self.taxonomy),
+            "holds_homonyms": any(concept.id != concept.label for concept in self.taxonomy),
+        }
 
 
 @dataclass(frozen=True)
@@ -96,6 +109,10 @@ class Resources:
     def say(self, message: str) -> None:
         self.report("status", message=message)
 
+    def tell(self, message: str) -> None:
+        """What the user should not miss."""
+        self.report("notice", message=message)
+
     def permitted(self, given: Any) -> dict[str, Any]:
         """A caller's settings within the host's limits, naming the models that will really be used."""
         if isinstance(given, RunSettings):
@@ -144,12 +161,8 @@ class Resources:
         taxonomy.language = settings.language or taxonomy.language or guess_language(taxonomy)
         return Given(taxonomy, source)
 
-    def language_model(self, settings: RunSettings) -> LanguageModel:
-        model = self.model or settings.model
-        if settings.ray and not runs_in_process(model):
-            raise InputError("--ray spreads an hf: model. For a server, raise --concurrency instead.")
-        cluster = Cluster(settings.ray, settings.ray_workers) if settings.ray else None
-        return language_model(model, concurrency=settings.concurrency, cluster=cluster)
+    def models(self, settings: ProposalSettings) -> Models:
+        return Models(self.model or settings.model, self.judge or settings.judge_model, settings, self.tell)
 
     def embedder_for(self, settings: RunSettings, language: str | None) -> Embedder:
         return self.embedder or embedder_for(settings.embedder, language)
@@ -158,16 +171,8 @@ class Resources:
         english = None if language_name(language) else PLACEMENT_EMBEDDER
         return self.embedder or embedder_for(settings.embedder or english, language)
 
-    def validation(
-        self, taxonomy: Taxonomy, settings: ProposalSettings, scope: Sequence[str] | None = None
-    ) -> Validation:
-        """The validator that the settings name, for candidates under the concepts in `scope`."""
-
-        def model() -> LanguageModel:
-            judge = (self.judge or settings.judge_model) if settings.validator == "judge" else None
-            if judge is None:
-                return self.language_model(settings)
-            return language_model(judge, concurrency=settings.concurrency)
-
+    def validation(self, taxonomy: Taxonomy, settings: ProposalSettings, **more: Any) -> Validation:
+        """`more` are further fields of `Validation`."""
+        more.setdefault("models", self.models(settings))
         embedder = self.embedder_for(settings, taxonomy.language)
-        return Validation(taxonomy, settings, model, embedder, scope, self.say)
+        return Validation(taxonomy, settings, embedder=embedder, say=self.say, tell=self.tell, **more)

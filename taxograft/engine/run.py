@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any, TypeVar
 
 from taxograft.engine.admission import Admission
+from taxograft.engine.allowance import Allowance
 from taxograft.engine.pace import Pace
+from taxograft.engine.precedents import precedents
 from taxograft.engine.resources import Resources
 from taxograft.engine.state import Task, Update, WaveState
 from taxograft.models.protocol import LanguageModel
@@ -35,6 +37,8 @@ class ActiveRun:
         self.settings: ProposalSettings = SETTINGS[self.stored.kind].parse(state["resolved"])
         self.seed = self.store.snapshot(self.stored.snapshot) if self.stored.snapshot else Taxonomy()
         self.pace = Pace(self.settings)
+        self.models = resources.models(self.settings)
+        self.allowance = Allowance(self.settings.max_tokens, self.models)
         self._parts: dict[Any, Any] = {}
         self._catch_up()
 
@@ -56,19 +60,36 @@ class ActiveRun:
         part: Part = self._parts[make]
         return part
 
-    @cached_property
+    @property
     def model(self) -> LanguageModel:
-        return self.resources.language_model(self.settings)
+        return self.models.generator
+
+    @cached_property
+    def scope(self) -> list[str]:
+        under, only = (getattr(self.settings, name, ()) for name in ("under", "only"))
+        return concepts_in_scope(self.seed, under, only, expand_root=True)
 
     @cached_property
     def validation(self) -> Validation:
-        under, only = (getattr(self.settings, name, ()) for name in ("under", "only"))
-        scope = concepts_in_scope(self.seed, under, only, expand_root=True)
-        return self.resources.validation(self.seed, self.settings, scope)
+        return self.resources.validation(
+            self.seed,
+            self.settings,
+            models=self.models,
+            scope=self.scope,
+            precedents=partial(precedents, self.store, self.seed),
+            settled=self.store.recall(f"validation:{self.id}") or {},
+        )
 
     @cached_property
     def admission(self) -> Admission:
-        return Admission(self.seed, Rejections(self.store, self.seed), self.settings)
+        judged = self.validation.name == "family"
+        return Admission(
+            self.seed, Rejections(self.store, self.seed), self.settings, self.stored.settings, judged
+        )
+
+    def may_grow(self, id: str) -> bool:
+        """Whether the user's choice of concepts, and of depth, allows an addition under this one."""
+        return id in self.part(_growing) or self.results.get(id) is not None
 
     @property
     def room(self) -> int | None:
@@ -84,9 +105,10 @@ class ActiveRun:
 
     def next_wave(self, source: str) -> list[Task]:
         """Empty if another source's items come first, or the last wave has yet to be recursed on."""
-        items = self.store.items(self.id, "pending", self.settings.wave_size)
+        items = self.store.items(self.id, "pending", self.allowance.room(self.settings.wave_size))
         if self.refresh():
             return self.next_wave(source)
+        self.allowance.take(len(items))
         return [
             Task(
                 item=item.id, position=item.position, payload=item.payload, candidates=[], result={}, error=""
@@ -129,7 +151,7 @@ class ActiveRun:
         return self.standing()
 
     def standing(self) -> Update:
-        first = self.store.items(self.id, "pending", 1) if self.items_left else []
+        first = self.store.items(self.id, "pending", self.allowance.room(1)) if self.items_left else []
         upcoming = [item.payload["source"] for item in first] or ["memory" if self.to_recurse else ""]
         return {"commits": self.commits, "items_left": self.items_left, "next_source": upcoming[0]}
 
@@ -169,6 +191,10 @@ class ActiveRun:
         for proposal in passed:
             if proposal.id not in self.taxonomy and not proposal.synonym_of:
                 self.taxonomy.add(Concept(proposal.id, proposal.label), proposal.parent_id)
+
+
+def _growing(run: ActiveRun) -> set[str]:
+    return set(run.scope)
 
 
 def finished_item(task: Task, **result: Any) -> Item:

@@ -57,5 +57,7 @@ class RunOutput(TypedDict):
 
 
 class RunState(WaveState, RunOutput):
+    usage: dict[str, int]
+    """The calls and tokens of this invocation."""
     branches: list[dict[str, Any]]
     """For each concept of this wave: whether its additions are expanded in turn, or why not."""

@@ -106,7 +106,7 @@ def _throughput(round: Round, system: System) -> Throughput:
         _unload_from_ollama(spec)
         system.resources.say(f"Loading {spec}")
         start = time.perf_counter()
-        model = system.resources.language_model(settings)
+        model = system.resources.models(settings).generator
         # Weights load on first use, in process as in Ollama.
         model.chat([ChatPrompt("Hello")], max_tokens=1)
         loaded = time.perf_counter()

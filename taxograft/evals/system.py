@@ -53,7 +53,7 @@ class System:
             return Result(**Job(expand, self.resources, inputs).run())
 
     def validation(self, taxonomy: Taxonomy, scope: Sequence[str] | None = None) -> Validation:
-        return self.resources.validation(taxonomy, self.settings, scope)
+        return self.resources.validation(taxonomy, self.settings, scope=scope)
 
     def described(self, omit: Set[str] = frozenset()) -> dict[str, Any]:
         """The settings that a report names."""

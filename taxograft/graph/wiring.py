@@ -22,7 +22,7 @@ from taxograft.nodes.validate import validate
 Drawing = StateGraph[Any, Any, Any, Any]
 Step = Callable[[ActiveRun, Any], Update]
 
-_VALIDATORS = ("ranker", "classifier", "judge", "semantic")
+_VALIDATORS = ("ranker", "family", "classifier", "judge", "semantic")
 _typed_dict: Any = TypedDict
 
 

@@ -5,12 +5,13 @@ from taxograft.engine.state import RunState, Update
 
 
 def calibrate(run: ActiveRun, state: RunState) -> Update:
-    name = f"validation:{run.id}"
-    settled = run.store.recall(name)
-    if settled is None:
+    if not run.validation.settled and len(run.seed):
         if run.stored.kind == "expand":
             run.model  # noqa: B018  A wrong model name should fail before any training.
-        settled = run.validation.settled() if len(run.seed) else {"validator": "none", "threshold": 0.0}
-        run.store.remember(name, settled)
+        run.store.remember(f"validation:{run.id}", run.validation.settle())
     run.report_progress()
-    return settled | run.standing()
+    settled = run.validation.settled
+    return {
+        "validator": settled.get("validator", "none"),
+        "threshold": settled.get("threshold", 0.0),
+    } | run.standing()

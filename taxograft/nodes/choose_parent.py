@@ -6,14 +6,23 @@ from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update, WaveState
 from taxograft.taxonomy import Evidence, Proposal, Reason
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.validators.placer import Placer, Ranking
+from taxograft.validators.chooser import Chooser
+from taxograft.validators.placer import Placer
+from taxograft.validators.protocol import Ranking
 
 _NEAREST_SHOWN = 3
+_LONGEST_NOTE = 300
 
 
 def choose_parent(run: ActiveRun, state: WaveState) -> Update:
     waiting = [task for task in state["tasks"] if lacks_parent(task)]
-    rankings = run.part(_placer).rank([task["candidates"][0]["label"] for task in waiting])
+    notes = {task["candidates"][0]["label"]: _note(task) for task in waiting}
+    terms = [task["candidates"][0]["label"] for task in waiting]
+    rankings = (
+        run.part(_chooser).rank(terms, notes)
+        if run.validation.believes_judge
+        else run.part(_placer).rank(terms)
+    )
     placed = {
         task["item"]: _placed(run, task, ranking) for task, ranking in zip(waiting, rankings, strict=True)
     }
@@ -23,6 +32,15 @@ def choose_parent(run: ActiveRun, state: WaveState) -> Update:
 def lacks_parent(task: Task) -> bool:
     """Such a name has a task of its own."""
     return any(not candidate["parent_id"] for candidate in task["candidates"])
+
+
+def _note(task: Task) -> str:
+    quotes = (evidence.get("text", "") for evidence in task["candidates"][0]["evidence"])
+    return str(task["payload"].get("definition") or next(quotes, ""))[:_LONGEST_NOTE]
+
+
+def _chooser(run: ActiveRun) -> Chooser:
+    return Chooser(run.models.judge, run.validation.briefing(run.models.judge), run.validation.index)
 
 
 def _placer(run: ActiveRun) -> Placer:
@@ -47,15 +65,23 @@ def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:
         signals=best.signals,
         nearest=seed.labels(ranking.neighbours[:_NEAREST_SHOWN]),
     )
-    by = run.settings.model
-    proposal.add_evidence(Evidence("placement", by))
+    by, chance = (
+        run.models.judge.name if run.validation.believes_judge else run.settings.model,
+        best.chance or 0,
+    )
+    proposal.add_evidence(Evidence("placement", by, ranking.reason))
     for other in others[: run.settings.runners_up]:
         path = PATH_SEPARATOR.join(seed.path_labels(other.parent))
-        proposal.add_evidence(Evidence("runner-up", by, path, other.parent, round(other.chance, 3)))
+        proposal.add_evidence(
+            Evidence("runner-up", by, path, other.parent, other.chance and round(other.chance, 3))
+        )
     if not ranking.fits or not allowed:
         proposal.drop(Reason.FITS_NOWHERE)
-    elif best.chance < payload.get("least_chance", 0):
+    elif ranking.same_as is not None:
+        proposal.drop(Reason.SYNONYM, f"of {seed.label(ranking.same_as)}", ranking.same_as)
+        run.admission.as_synonym(proposal, ranking.same_as, chance)
+    elif chance < payload.get("least_chance", 0):
         proposal.drop(Reason.UNSURE, "the text gives no parent, and none is likely")
-    elif run.settings.validator == "none" and best.chance < (run.settings.threshold or 0):
+    elif run.validation.name == "none" and chance < (run.settings.threshold or 0):
         proposal.drop(Reason.LOW_SCORE, f"under the threshold of {run.settings.threshold:.2f}")
     return task | {"candidates": [proposal.to_json()]}

@@ -15,6 +15,7 @@ _OUTCOME = (
     "reason",
     "evidence",
     "synonym_of",
+    "duplicate_of",
 )
 
 

@@ -54,6 +54,7 @@ def _open(
     store = Store(resources.find_workspace(owner, settings.workspace))
     earlier = {run.id for run in store.runs() if run.kind == kind and run.waves}
     more["identity"] = identity(resources, settings, taxonomy, store)
+    more |= given.abilities if given else {}
     run = store.open_run(kind, settings.essentials() | more, taxonomy, items)
     changed = bool(earlier) and run.id not in earlier
     resources.report("plan", run_id=run.id, concepts=len(items), resumed=run.waves > 0, changed=changed)

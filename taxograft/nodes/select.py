@@ -16,9 +16,14 @@ def select(run: ActiveRun, state: WaveState) -> Update:
     added: Counter[str] = Counter()
     # So that a name offered under two parents goes to the one that scored it higher.
     for proposal in _best_first([proposal for family in families for proposal in family if proposal.passed]):
-        claims = proposal.id, run.admission.duplicates.claim(proposal.parent_id, proposal.label)
+        claims = (
+            proposal.id,
+            run.admission.duplicates.claim("" if proposal.synonym_of else proposal.parent_id, proposal.label),
+        )
         if twin := next(filter(None, map(chosen.get, claims)), None):
             proposal.drop(Reason.DUPLICATE, f"of {twin.label}", twin.id)
+        elif proposal.synonym_of:
+            chosen |= dict.fromkeys(claims, proposal)
         elif added[proposal.parent_id] == settings.k:
             proposal.drop(Reason.OUTRANKED, f"not among the best {settings.k}")
         elif added.total() == run.room:

@@ -28,6 +28,7 @@ class Context:
     """Its name; empty for English."""
     outline: Sequence[str] = ()
     """Indented lines of the wider taxonomy; empty in the local context."""
+    id: str = ""
 
     @property
     def label(self) -> str:
@@ -45,9 +46,10 @@ def context_of(taxonomy: Taxonomy, id: str, name: ContextName = "local") -> Cont
         children=taxonomy.labels(taxonomy.children(id)[:_MOST_CHILDREN]),
         siblings=taxonomy.labels(siblings),
         example=[] if model is None else taxonomy.labels([model, *taxonomy.children(model)[:_MOST_CHILDREN]]),
-        definition=_first_sentence(taxonomy[id].definition),
+        definition=first_sentence(taxonomy[id].definition),
         language=language_name(taxonomy.language),
         outline=_outline(taxonomy, tops),
+        id=id,
     )
 
 
@@ -70,7 +72,7 @@ def shuffled(labels: Sequence[str]) -> list[str]:
     return sorted(labels, key=lambda label: crc32(label.encode()))
 
 
-def _first_sentence(text: str) -> str:
+def first_sentence(text: str) -> str:
     sentence = " ".join(text.split()).partition(". ")[0].rstrip(".")
     return (
         sentence

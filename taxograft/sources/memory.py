@@ -4,7 +4,7 @@ from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Update
 from taxograft.models.protocol import ScoringModel
 from taxograft.settings import ExpandSettings
-from taxograft.sources.asking import ChatGenerator
+from taxograft.sources.asking import ChatGenerator, EditorGenerator
 from taxograft.sources.listing import ListGenerator
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.scope import concepts_in_scope
@@ -14,6 +14,8 @@ from taxograft.workspace.store import Item
 def generator_for(run: ActiveRun) -> ListGenerator | ChatGenerator:
     model, settings = run.model, run.settings
     assert isinstance(settings, ExpandSettings)
+    if settings.generator == "list" and run.validation.believes_generator:
+        return EditorGenerator(run, settings)
     # A model that continues a list pays no heed to rules written above it.
     if settings.generator == "list" and isinstance(model, ScoringModel) and not settings.guidance:
         return ListGenerator(model, settings)

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from taxograft import formats
 from taxograft.engine.resources import Resources
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
+from taxograft.formats.term_list import read_terms
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
 from taxograft.taxonomy.labels import name_key, words
 from taxograft.workspace.store import Item
@@ -18,11 +18,13 @@ _MOST_WORDS = 40
 
 def items(given: Any, resources: Resources) -> list[Item]:
     """Of several spellings of one term, the first."""
+    definitions: dict[str, str] = {}
     if isinstance(given, str | Path):
-        given = formats.read_text(resources.path(given)).split("\n")
+        definitions = read_terms(resources.path(given))
+        given = list(definitions)
     if not isinstance(given, list | tuple) or not all(isinstance(term, str) for term in given):
         raise InputError('Give "terms": a list of names, or the path of a file that has one on each line.')
-    terms: dict[str, str] = {}
+    terms: dict[str, tuple[str, str]] = {}
     for number, line in enumerate(given, 1):
         term = " ".join(line.split())
         unprintable = not term.replace("\u200c", "").replace("\u200d", "").isprintable()
@@ -31,10 +33,13 @@ def items(given: Any, resources: Resources) -> list[Item]:
                 f"Term {number} is too long, or has a control character. Give one name on each line."
             )
         if words(term):
-            terms.setdefault(name_key(term), term)
+            terms.setdefault(name_key(term), (term, definitions.get(line, "")))
     if not terms:
         raise InputError("There are no terms to place. Give one on each line.")
-    return [Item(term, f"{number:08}", {"source": "terms"}) for number, term in enumerate(terms.values())]
+    return [
+        Item(term, f"{number:08}", {"source": "terms", "definition": definition})
+        for number, (term, definition) in enumerate(terms.values())
+    ]
 
 
 def suggested(run: ActiveRun, task: Task) -> Task:
@@ -64,7 +69,11 @@ def _placement(taxonomy: Taxonomy, item: Item) -> dict[str, Any]:
         "parent": None,
         "runners_up": [],
     }
+    known = item.result["known_as"]
     for proposal in map(Proposal.from_json, item.result["outcomes"]):
+        if proposal.synonym_of or (proposal.cause is Reason.SYNONYM and proposal.duplicate_of in taxonomy):
+            known = [proposal.synonym_of or proposal.duplicate_of]
+            break
         choices = [about(proposal.parent_id, proposal.score)]
         choices += (about(e.about, e.score) for e in proposal.evidence if e.kind == "runner-up")
         placement |= {
@@ -73,4 +82,4 @@ def _placement(taxonomy: Taxonomy, item: Item) -> dict[str, Any]:
             "parent": choices[0] if proposal.passed else None,
             "runners_up": choices[1:] if proposal.passed else choices[:-1],
         }
-    return placement | {"known_as": list(map(about, item.result["known_as"]))}
+    return placement | {"known_as": list(map(about, known))}

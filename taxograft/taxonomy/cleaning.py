@@ -12,7 +12,12 @@ _MARKER = re.compile(
 _MARKUP = re.compile(r"\*\*|__|`|</?[a-z][^<>]*>")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _ASIDE = re.compile(r"\s*\([^()]*\)?\s*$")
-_CHATTER = re.compile(r"(sure|certainly|here (is|are)|note:|i hope|i('m| am| can)|let me|these are)\b", re.I)
+_IDENTIFIER = re.compile(r"[\[(]?\b[A-Za-z]{2,12}[:_][A-Z]?\d{4,}\b[\])]?")
+_CHATTER = re.compile(
+    r"\s*(sure|certainly|here (is|are)|note:|i hope|i(['’]m| am| can| cannot| apologi[sz]e| won| do)|let me"
+    r"|these are|sorry|unfortunately|as an ai|es tut mir|leider|lo siento|(je suis )?désolée?)\b",
+    re.I,
+)
 _NOTHING = re.compile(r"\W*(none|n/?a|nothing|no (new |more )?(children|suggestions))\W*", re.I)
 # The dash of a grade or a blood type, such as AB-, ends a whole name.
 _OPEN_END = re.compile(r"(?:[&/…]|\.\.\.|(?:\W|[a-z]{2})-)$")
@@ -40,6 +45,8 @@ def list_lines(text: str, examples: Sequence[str], *, complete: bool) -> list[st
     if marked := [line for line in lines if _MARKER.match(line) and not line.startswith("#")]:
         return marked
     lines = [line for line in lines if not line.rstrip("*").endswith(":") and not line.startswith("#")]
+    # A refusal has commas too.
+    lines = [line for line in lines if not any(map(_CHATTER.match, line.rpartition(": ")[2].split(",")))]
     if len(lines) == 1 and (lines[0].count(",") > 1 or not any("," in label for label in examples)):
         inline = lines[0].rpartition(": ")[2].split(",")
         lines = [re.sub(r"^\s*(and|or) ", "", item) for item in inline if item.strip()]
@@ -53,6 +60,8 @@ def clean_label(text: str, examples: Sequence[str]) -> str:
         return not any(mark in label for label in examples)
 
     text = "".join(c if unicodedata.category(c)[0] != "C" or c in "\u200c\u200d" else " " for c in text)
+    if not any(map(_IDENTIFIER.search, examples)):
+        text = _IDENTIFIER.sub(" ", text)
     label = _MARKER.sub("", _MARKUP.sub("", _LINK.sub(r"\1", text)).strip())
     if unused(" > "):
         label = label.rpartition(" > ")[2]

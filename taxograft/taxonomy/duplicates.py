@@ -5,8 +5,12 @@ from taxograft.taxonomy.labels import exact_key, name_key
 
 
 class Duplicates:
-    def __init__(self, seed: Taxonomy, *, variants: bool) -> None:
-        """With `variants`, synonyms, plurals and deprecated concepts count as well as exact repeats."""
+    def __init__(self, seed: Taxonomy, *, variants: bool, homonyms: bool = False) -> None:
+        """With `variants`, synonyms, plurals and deprecated concepts count as well as exact repeats.
+
+        With `homonyms`, any name may stand in another branch too.
+        """
+        self._homonyms = homonyms
         self._variants = variants
         self._deprecated = {name_key(concept.label) for concept in seed.deprecated} if variants else set()
         first_parents: dict[str, str | None] = {}
@@ -22,7 +26,9 @@ class Duplicates:
     def claim(self, parent: str, label: str) -> tuple[str, str | None]:
         """Equal for two new names of which only one may be added."""
         key = name_key(label)
-        return key if self._variants else exact_key(label), parent if key in self._repeated else None
+        return key if self._variants else exact_key(
+            label
+        ), parent if self._homonyms or key in self._repeated else None
 
     def twin(self, taxonomy: Taxonomy, parent: str, label: str) -> str | None:
         """The concept that `label` would repeat under `parent`.
@@ -36,4 +42,4 @@ class Duplicates:
             return None
         above = {parent, *taxonomy.ancestors(parent)}
         close = next((id for id in twins if id in above or parent in taxonomy.parents(id)), None)
-        return close or (None if name_key(label) in self._repeated else twins[0])
+        return close or (None if self._homonyms or name_key(label) in self._repeated else twins[0])

@@ -1,10 +1,11 @@
 """The language of a taxonomy whose file does not say."""
 
+import unicodedata
 from functools import cache
 from typing import Any
 
 from taxograft.taxonomy.hierarchy import Taxonomy
-from taxograft.taxonomy.labels import readable
+from taxograft.taxonomy.labels import readable, words
 
 LANGUAGE_NAMES = {
     "ar": "Arabic",
@@ -40,6 +41,7 @@ LANGUAGE_NAMES = {
 _SAMPLE = 300
 # Short labels, loan words and Latin names sway the guess, so another language needs a clear lead on English.
 _LEAD_PER_CHARACTER = 0.3
+_ENGLISH_LEAD = 0.3
 
 
 def language_name(tag: str | None) -> str:
@@ -55,6 +57,31 @@ def guess_language(taxonomy: Taxonomy) -> str:
     scores = dict(_identifier().rank(text))
     best = max(scores, key=scores.__getitem__)
     return str(best) if scores[best] - scores["en"] > _LEAD_PER_CHARACTER * len(text) else "en"
+
+
+class HouseLanguage:
+    """A name is too short to identify, so only another script or plain English counts as foreign."""
+
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._code = (taxonomy.language or "en").lower().partition("-")[0]
+        self._words = {word for concept in taxonomy for word in words(concept.label)}
+        self._scripts = {"LATIN", *map(_script, self._words)}
+
+    def is_foreign(self, label: str) -> bool:
+        new = [word for word in words(label) if word not in self._words and word[0].isalpha()]
+        if new and len(new) == len(words(label)) and self._scripts.isdisjoint(map(_script, new)):
+            return True
+        # One English word is as likely a loan word.
+        if self._code == "en" or self._code not in LANGUAGE_NAMES or len(new) < 2:
+            return False
+        text = " ".join(new)
+        scores = dict(_identifier().rank(f" {text} "))
+        return bool(scores["en"] - scores[self._code] > _ENGLISH_LEAD * len(text))
+
+
+def _script(word: str) -> str:
+    name = unicodedata.name(word[0], "").partition(" ")[0]
+    return "CJK" if name in ("HIRAGANA", "KATAKANA") else name
 
 
 @cache

@@ -46,7 +46,9 @@ def make_extract_ontology(host: Host) -> BaseTool:
             "additions": [
                 {"label": proposal["label"], "parent": PATH_SEPARATOR.join(proposal["path"])}
                 for proposal in output["proposals"]
-                if proposal["verdict"] == "passed" and proposal["decision"] in (None, "accepted")
+                if proposal["verdict"] == "passed"
+                and not proposal["synonym_of"]
+                and proposal["decision"] in (None, "accepted")
             ],
             "failed": len(output["failures"]),
             "failures": output["failures"][:_MOST_FAILURES],

@@ -12,14 +12,19 @@ from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import Proposal
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.tools.host import Host, as_tool
+from taxograft.validators.choosing import Validation
 from taxograft.validators.protocol import validate_proposals
 from taxograft.workspace.decisions import Rejections
 from taxograft.workspace.store import Store
 
 _MOST_CHILDREN = 100
+_ALL_INDEXED = 6000
 
 
 def make_validate_children(host: Host) -> BaseTool:
+    # So that the judge is tested, and the taxonomy indexed, once.
+    validations: dict[object, Validation] = {}
+
     def validate_children(taxonomy: str, parent: str, children: list[str]) -> list[dict[str, Any]]:
         """Check whether each name would be a correct, new, direct child of a concept in a taxonomy.
 
@@ -35,16 +40,27 @@ def make_validate_children(host: Host) -> BaseTool:
         given = resources.read(taxonomy, settings)
         seed, id = given.taxonomy, given.taxonomy.resolve(parent)
         store = Store(resources.find_workspace(given.owner, settings.workspace))
-        admission = Admission(seed, Rejections(store, seed), settings)
+        key = seed.fingerprint(), len(seed) > _ALL_INDEXED and id
+        if key not in validations:
+            validations.clear()
+            validations[key] = resources.validation(
+                seed, settings, scope=[id] if len(seed) > _ALL_INDEXED else None
+            )
+        validation = validations[key]
+        admission = Admission(
+            seed, Rejections(store, seed), settings, given.abilities, validation.name == "family"
+        )
         proposals = [Proposal(id, seed.path_labels(id), label.strip()) for label in children]
         for proposal in proposals:
             admission.admit(seed, proposal, "agent")
         errors = {}
-        if settings.validator != "none" and (
+        if validation.name != "none" and (
             admitted := [proposal for proposal in proposals if proposal.passed]
         ):
-            validation = resources.validation(seed, settings, [id])
-            errors = validate_proposals(validation.validator, seed, admitted, validation.threshold)
+            found = validate_proposals(validation.validator, seed, admitted, validation.threshold)
+            errors = {
+                proposal.id: one.error for proposal, one in zip(admitted, found, strict=True) if one.error
+            }
         return [{"child": label} | _verdict(p, errors) for label, p in zip(children, proposals, strict=True)]
 
     return as_tool(validate_children)
@@ -78,7 +94,7 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
         additions: dict[str, dict[str, float | None]] = {}
         for data in output["proposals"]:
             proposal = Proposal.from_json(data)
-            if proposal.passed and data["decision"] in (None, "accepted"):
+            if proposal.passed and not proposal.synonym_of and data["decision"] in (None, "accepted"):
                 under = additions.setdefault(PATH_SEPARATOR.join(proposal.path), {})
                 under[proposal.label] = proposal.score and round(proposal.score, 2)
         return {

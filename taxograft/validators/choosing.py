@@ -1,12 +1,15 @@
 """The validator that the settings name, with its threshold."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from taxograft.models.cast import Models
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
-from taxograft.settings import ProposalSettings
+from taxograft.prompts.briefing import Briefing
+from taxograft.settings import ExpandSettings, PlaceSettings, ProposalSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.masking import Mask
 from taxograft.taxonomy.scope import surroundings
@@ -16,10 +19,12 @@ from taxograft.validators.calibration import (
     separating_threshold,
     trial_of,
 )
+from taxograft.validators.family_judge import FamilyJudge
 from taxograft.validators.judge import Judge
 from taxograft.validators.protocol import PassAll, Validator
 from taxograft.validators.ranker import Ranker
 from taxograft.validators.semantic import Semantic
+from taxograft.validators.trust import measure_trust
 
 PAPER_CLASSIFIER_THRESHOLD = 0.90
 RANKER_THRESHOLD = 0.75
@@ -29,75 +34,119 @@ _LEAVES_FOR_MODEL = 10
 _INDEX_MARGIN = 6000
 
 
+@dataclass(eq=False)
 class Validation:
-    """Nothing is loaded, trained or indexed before it is needed."""
+    """Nothing is loaded, trained, indexed or tested before it is needed."""
 
-    def __init__(
-        self,
-        taxonomy: Taxonomy,
-        settings: ProposalSettings,
-        model: Callable[[], LanguageModel],
-        embedder: Embedder,
-        scope: Sequence[str] | None,
-        report: Callable[[str], None],
-    ) -> None:
-        self._taxonomy = taxonomy
-        self._settings = settings
-        self._model = model
-        self._embedder = embedder
-        self._scope = scope
-        self._report = report
+    taxonomy: Taxonomy
+    settings: ProposalSettings
+    models: Models
+    embedder: Embedder
+    say: Callable[[str], None]
+    tell: Callable[[str], None]
+    scope: Sequence[str] | None = None
+    precedents: Callable[[], Sequence[str]] = tuple
+    settled: dict[str, Any] = field(default_factory=dict)
+    """What an earlier process found, so that a run goes on as it began."""
 
-    def settled(self) -> dict[str, Any]:
-        """What a run keeps, so that it goes on as it began."""
-        if self._settings.validator == "judge":
-            self._model()  # A missing judge should fail before anything is generated.
-        return {"validator": self._settings.validator, "threshold": self.threshold}
+    def settle(self) -> dict[str, Any]:
+        if self.name == "judge":
+            self.models.judge  # noqa: B018  A missing judge should fail before anything is generated.
+        believed = {"judge_believed": self.believes_judge, "generator_believed": self.believes_generator}
+        self.settled = {"validator": self.name, "threshold": self.threshold, **believed}
+        return self.settled
+
+    @property
+    def name(self) -> str:
+        if self.settings.validator != "auto":
+            return self.settings.validator
+        # In `place` the judge chooses the parent, and is not asked twice.
+        judges = not isinstance(self.settings, PlaceSettings) and self.believes_judge
+        return "family" if judges else self.settings.unjudged
+
+    @cached_property
+    def believes_judge(self) -> bool:
+        """Tested under "auto". A user who names the family judge has decided."""
+        if self.settled:
+            return bool(self.settled["judge_believed"])
+        if self.settings.validator == "auto" and self.models.can_judge and len(self.taxonomy):
+            return self._proves_good(self.models.judge)
+        return self.settings.validator == "family"
+
+    @cached_property
+    def believes_generator(self) -> bool:
+        if self.settled:
+            return bool(self.settled["generator_believed"])
+        asks = isinstance(self.settings, ExpandSettings) and self.settings.generator == "list"
+        if (
+            not asks
+            or not self.models.generator_is_served
+            or self.settings.validator not in ("auto", "family")
+        ):
+            return False
+        return self._proves_good(self.models.generator) if self.models.has_own_judge else self.believes_judge
+
+    def briefing(self, model: LanguageModel) -> Briefing:
+        return Briefing(self.taxonomy, model.window, self.settings.guidance, self._precedents)
 
     @cached_property
     def validator(self) -> Validator:
-        settings = self._settings
-        match settings.validator:
+        settings, models = self.settings, self.models
+        match self.name:
             case "none":
                 return PassAll()
+            case "family":
+                return FamilyJudge(models.judge, self.briefing(models.judge), self.index())
             case "judge":
-                return Judge(self._model(), settings.guidance)
+                return Judge(models.judge, settings.guidance)
             case "classifier":
                 from taxograft.validators.classifier import Classifier
 
                 # It must not have learnt the leaves that its threshold is calibrated on.
-                seen = self._taxonomy if settings.preset == "paper" else self._mask.visible
-                return Classifier.for_taxonomy(seen, settings.seed, self._report)
+                seen = self.taxonomy if settings.preset == "paper" else self._mask.visible
+                return Classifier.for_taxonomy(seen, settings.seed, self.say)
             case "ranker":
-                return Ranker(self._taxonomy, self._index(), self._scoring_model())
+                return Ranker(self.taxonomy, self.index(), self._scoring_model())
             case _:
-                return Semantic(self._index(), with_context=settings.validator == "semantic-v2")
+                return Semantic(self.index(), with_context=self.name == "semantic-v2")
 
     @cached_property
     def threshold(self) -> float:
-        settings = self._settings
+        settings = self.settings
         if settings.threshold is not None:
             return settings.threshold
-        if settings.validator in ("none", "judge"):
+        if self.name in ("none", "judge", "family"):
             return 0.0
-        if settings.validator == "classifier" and settings.preset == "paper":
+        if self.name == "classifier" and settings.preset == "paper":
             return PAPER_CLASSIFIER_THRESHOLD
         validator = self.validator
-        self._report("Calibrating the threshold")
-        if settings.validator == "ranker" and (model := self._scoring_model()):
-            mask = calibration_mask(self._taxonomy, settings.seed, _LEAVES_FOR_MODEL)
+        self.say("Calibrating the threshold")
+        if self.name == "ranker" and (model := self._scoring_model()):
+            mask = calibration_mask(self.taxonomy, settings.seed, _LEAVES_FOR_MODEL)
             return raised_threshold(validator, model, trial_of(mask, settings.seed), RANKER_THRESHOLD)
         return separating_threshold(validator, trial_of(self._mask, settings.seed), fallback=0.5)
 
+    def _proves_good(self, model: LanguageModel) -> bool:
+        self.say(f"Testing {model.name} as a judge")
+        trust = measure_trust(
+            model, Briefing(self.taxonomy, model.window, self.settings.guidance), self.settings.seed
+        )
+        self.tell(trust.summary)
+        return trust.believed
+
+    @cached_property
+    def _precedents(self) -> Sequence[str]:
+        return self.precedents()
+
     @cached_property
     def _mask(self) -> Mask:
-        return calibration_mask(self._taxonomy, self._settings.seed, _CALIBRATION_LEAVES)
+        return calibration_mask(self.taxonomy, self.settings.seed, _CALIBRATION_LEAVES)
 
     def _scoring_model(self) -> ScoringModel | None:
-        model = self._model()
+        model = self.models.generator
         return model if isinstance(model, ScoringModel) else None
 
-    def _index(self) -> ConceptIndex:
-        self._report("Indexing the concepts")
-        ids = None if self._scope is None else surroundings(self._taxonomy, self._scope, _INDEX_MARGIN)
-        return ConceptIndex(self._embedder, self._taxonomy, ids)
+    def index(self) -> ConceptIndex:
+        self.say("Indexing the concepts")
+        ids = None if self.scope is None else surroundings(self.taxonomy, self.scope, _INDEX_MARGIN)
+        return ConceptIndex(self.embedder, self.taxonomy, ids)

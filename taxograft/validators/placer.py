@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 from typing import Any
@@ -18,7 +17,7 @@ from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import readable, stems
 from taxograft.validators.pairing import Pairing
 from taxograft.validators.parents import PossibleParents
-from taxograft.validators.protocol import kept
+from taxograft.validators.protocol import Choice, Ranking, kept
 from taxograft.validators.signals import measure
 from taxograft.validators.weights import Question, Signals, Weights, fit, log_odds, shipped
 
@@ -28,22 +27,6 @@ _MOST_PRACTICE = 400
 _REPLY_TOKENS = 8
 
 Shortlist = list[tuple[Pairing, Signals]]
-
-
-@dataclass(frozen=True)
-class Choice:
-    parent: str
-    chance: float
-    signals: Signals
-
-
-@dataclass
-class Ranking:
-    parents: list[Choice] = field(default_factory=list)
-    """Best first."""
-    neighbours: list[str] = field(default_factory=list)
-    fits: bool = True
-    error: str = ""
 
 
 class Placer:
@@ -135,7 +118,7 @@ class Placer:
         choices = [
             Choice(p.candidate.parent, c, kept(s)) for (p, s), c in zip(shortlist, chances, strict=True)
         ]
-        choices.sort(key=lambda choice: -choice.chance)
+        choices.sort(key=lambda choice: -(choice.chance or 0))
         neighbours = shortlist[0][0].neighbours
         fits = (
             "holds_parent" in choices[0].signals

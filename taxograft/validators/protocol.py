@@ -14,6 +14,8 @@ class Candidate:
     label: str
     logprob: float | None = None
     """From list continuation, where that made the candidate."""
+    evidence: tuple[str, ...] = ()
+    """What its source says for it, in words."""
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Assessment:
     """Why it must be dropped whatever its score."""
     details: str = ""
     duplicate_of: str | None = None
+    belongs_under: str | None = None
     nearest: list[str] = field(default_factory=list)
     signals: dict[str, float] = field(default_factory=dict)
     evidence: Sequence[Evidence] = ()
@@ -32,6 +35,26 @@ class Assessment:
 
     def passes(self, threshold: float) -> bool:
         return not self.objection and self.score >= threshold
+
+
+@dataclass(frozen=True)
+class Choice:
+    parent: str
+    chance: float | None
+    signals: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Ranking:
+    """Where a name belongs that came without a parent."""
+
+    parents: list[Choice] = field(default_factory=list)
+    """Best first."""
+    neighbours: list[str] = field(default_factory=list)
+    fits: bool = True
+    error: str = ""
+    same_as: str | None = None
+    reason: str = ""
 
 
 class Validator(Protocol):
@@ -46,11 +69,11 @@ class PassAll:
 
 def validate_proposals(
     validator: Validator, taxonomy: Taxonomy, proposals: Sequence[Proposal], threshold: float
-) -> dict[str, str]:
-    """Score them and drop those that fall short. Returns, by id, why some could not be scored."""
-    candidates = [Candidate(p.parent_id, p.label, p.signals.get("listed")) for p in proposals]
-    errors = {}
-    for proposal, found in zip(proposals, validator.assess(taxonomy, candidates), strict=True):
+) -> list[Assessment]:
+    """Score them, and drop those that fall short."""
+    candidates = [Candidate(p.parent_id, p.label, p.signals.get("listed"), _said_for(p)) for p in proposals]
+    assessments = validator.assess(taxonomy, candidates)
+    for proposal, found in zip(proposals, assessments, strict=True):
         proposal.score, proposal.nearest = round(found.score, 4), found.nearest or proposal.nearest
         proposal.signals = kept(proposal.signals | found.signals)
         proposal.add_evidence(*found.evidence)
@@ -58,9 +81,13 @@ def validate_proposals(
             proposal.drop(found.objection, found.details, found.duplicate_of)
         elif not found.passes(threshold):
             proposal.drop(Reason.LOW_SCORE, f"under the threshold of {threshold:.2f}")
-        if found.error:
-            errors[proposal.id] = found.error
-    return errors
+    return assessments
+
+
+def _said_for(proposal: Proposal) -> tuple[str, ...]:
+    return tuple(
+        e.text[:300] for e in proposal.evidence if e.text and e.kind not in ("runner-up", "judgement")
+    )[:2]
 
 
 def kept(signals: dict[str, float]) -> dict[str, float]:

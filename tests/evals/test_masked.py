@@ -78,9 +78,9 @@ def test_hidden_concepts_reach_no_prompt_index_training_or_calibration(options, 
     learnt_from = []
     validation = Resources.validation
 
-    def watched(self, taxonomy, *arguments):
+    def watched(self, taxonomy, *arguments, **more):
         learnt_from.append(str(taxonomy.to_json()))
-        return validation(self, taxonomy, *arguments)
+        return validation(self, taxonomy, *arguments, **more)
 
     monkeypatch.setattr(Resources, "validation", watched)
     model, judging, given = proposing(lambda label: [f"new {label}"]), judge(lambda *_: True), embedders()

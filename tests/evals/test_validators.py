@@ -61,7 +61,7 @@ def test_synonyms_caught_and_siblings_lost(monkeypatch):
         ]
 
     validation = SimpleNamespace(validator=SimpleNamespace(assess=assess), threshold=0.5)
-    monkeypatch.setattr(Resources, "validation", lambda *_: validation)
+    monkeypatch.setattr(Resources, "validation", lambda *_, **__: validation)
     [score] = run(kinds=["synonym"]).seeds
     exam = set_exam(NATURE, 0, ["synonym"], None)
     synonyms, true = [c.parent for c in exam.faults["synonym"]], [c.parent for c in exam.true]

@@ -16,10 +16,12 @@ RECORD_THRESHOLD = 0.2
 _DOCUMENT_THRESHOLD = 0.4
 _EXCERPT_CHARACTERS = 600
 _OF_CLASSES = re.compile(
-    r"\b(?:sub-?class|subtype|(?:sub)?categor|classif|taxonom|hierarch|ontolog|falls? under)", re.I
+    r"\b(?:sub-?class|sub-?type|subcategor|taxonom|ontolog|hierarch(?:y|ies)|(?:fall|falls|falling) under"
+    r"|(?:classifi|categori[sz])ed (?:as|under|within)|(?:broad\w*|this|the) (?:category|classification)\b"
+    r"|(?:specific|speciali[sz]ed|distinct) (?:type|form|kind|variety|instance|subset))",
+    re.I,
 )
 _MENTIONS_A_SENTENCE = 0.2
-_DENIAL = re.compile(r"(?:\b(?:not|never)|n['’]t)(?! only| just)(?: \w+){0,5}$")
 _SURE_PATTERN = 0.85
 _OF_KINDS = re.compile(r"(?:class|type|kind)e?s? of\b")
 
@@ -40,7 +42,7 @@ def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bo
         linked = [
             triple_of(passage, link)
             for link in find_links(passage, threshold)
-            if not _is_denied(passage, link)
+            if not (link.evidence and passage.denies(*link.evidence))
         ]
         triples = [*linked, *(triple for triple in triples if _adds_to(linked, triple))]
     for triple in triples:
@@ -77,12 +79,6 @@ def _adds_to(linked: list[Triple], stated: Triple) -> bool:
     name, placed = name_key(stated.subject), (name_key(triple.subject) for triple in linked)
     is_new = not any(name in other or other in name for other in placed)
     return not stated.is_hierarchical or (stated.score >= _SURE_PATTERN and is_new)
-
-
-def _is_denied(passage: Passage, link: Link) -> bool:
-    """As in "is not classified as a fish", which the linker has seen too seldom to know."""
-    first, last = sorted(link.evidence or [(0, 0), (0, 0)])
-    return bool(_DENIAL.search(" ".join(token.lower for token in passage.tokens[first[1] : last[0]])))
 
 
 def triple_of(passage: Passage, link: Link) -> Triple:

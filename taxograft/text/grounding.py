@@ -1,6 +1,5 @@
 """Hold what a language model claims against the text."""
 
-import re
 from collections.abc import Callable
 from itertools import product
 
@@ -12,14 +11,15 @@ from taxograft.text.tagging import FINITE, NOMINAL
 
 _MOST_WORDS = 12
 _MOST_SENTENCES_APART = 2
-_DENIAL = re.compile(r"\b(?:not|never|no|cannot|neither)\b|n['’]t\b", re.IGNORECASE)
+_LONGEST_QUOTE = 600
 
 
 def quote_for(passage: Passage, triple: Triple) -> str:
     """The shortest run of sentences that has both names; empty if they are far apart or absent."""
     places = product(_sentences_with(passage, triple.subject), _sentences_with(passage, triple.object))
     first, last = min(map(sorted, places), key=lambda pair: pair[1] - pair[0], default=(0, -1))
-    return passage.quote(first, last) if 0 <= last - first <= _MOST_SENTENCES_APART else ""
+    quote = passage.quote(first, last) if first <= last else ""
+    return quote if last - first <= _MOST_SENTENCES_APART or len(quote) <= _LONGEST_QUOTE else ""
 
 
 def ground(passage: Passage, triple: Triple, is_supplied: Callable[[str], bool]) -> None:
@@ -44,9 +44,8 @@ def ground(passage: Passage, triple: Triple, is_supplied: Callable[[str], bool])
     for name, span in zip(names, ends, strict=True):
         if not is_supplied(name) and not _is_name(passage, span):
             triple.reason = f'not a name: "{name}"'
-    between = passage.tokens[min(ends)[1] : max(ends)[0]]
-    if any(_DENIAL.search(token.text) for token in between):
-        triple.reason = "denied: the text has a negation between the names"
+    if passage.denies(*ends):
+        triple.reason = "denied: the sentence negates or only supposes the link"
     triple.subject, triple.object = (
         name if is_supplied(name) else name_of(passage.text, passage.tokens[slice(*span)])
         for name, span in zip(names, ends, strict=True)

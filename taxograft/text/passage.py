@@ -6,6 +6,7 @@ from functools import cached_property
 import py3langid
 
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS
+from taxograft.text.clauses import Clauses
 from taxograft.text.patterns import Match, find_matches
 from taxograft.text.phrases import pieces_of
 from taxograft.text.sentences import Token
@@ -44,6 +45,15 @@ class Passage:
         """The noun phrases."""
         pieces = (piece for sentence in self.sentences for piece in pieces_of(sentence.tokens))
         return [self.span_of(piece.tokens[0], piece.tokens[-1]) for piece in pieces if piece.is_phrase]
+
+    def denies(self, one: Span, other: Span) -> bool:
+        """Whether two names share a sentence that negates or only supposes what it says of them."""
+        number, last = self.sentence_of[one[0]], self.tokens[max(one, other)[0]]
+        if number != self.sentence_of[other[0]]:
+            return False
+        clauses = Clauses(pieces_of(self.sentences[number].tokens), ())
+        reaching = (at for at, p in enumerate(clauses.pieces) if p.tokens and p.tokens[-1].end > last.start)
+        return not clauses.is_asserted(next(reaching, len(clauses.pieces) - 1) + 1)
 
     def span_of(self, first: Token, last: Token) -> Span:
         return self._numbers[first.start], self._numbers[last.start] + 1

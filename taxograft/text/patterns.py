@@ -1,20 +1,22 @@
 """Links that the wording of a sentence states outright."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taxograft.taxonomy.triples import IS_A
-from taxograft.text.clauses import Clauses
-from taxograft.text.phrases import Piece, pieces_of, word_set
+from taxograft.text.clauses import Clauses, Found
+from taxograft.text.definitions import definitions
+from taxograft.text.phrases import Piece, pieces_of
 from taxograft.text.sentences import Sentence
 from taxograft.text.tagging import FINITE, singular
-from taxograft.text.wordings import BE, EXAMPLE, KIND, PART, wordings
+from taxograft.text.wordings import BE, EXAMPLE, KIND, PART, relation_named, wordings
 
 _LONGEST_WORDING = 5
 _LONGEST_SENTENCE = 200
 _LONGEST_ITEM = 5
 _LISTS = f"(?:{BE}|includes?|:)(?: :)?"
+_FOR_EXAMPLE = r"(?:such as|e\.g|especially|particularly|notably|for instance|for example)"
 _OPENERS = (
     (
         IS_A,
@@ -22,14 +24,10 @@ _OPENERS = (
         0.85,
     ),
     ("part-of", re.compile(rf"(?<!\S){PART} of (@) (?:{_LISTS}|(?:, )?such as)(?= @|$)"), 0.8),
-    (IS_A, re.compile(r"(@) (?:[,(—] )?(?:such as|e\.g \.(?: ,)?|especially)(?: :)?(?= @|$)"), 0.8),
+    (IS_A, re.compile(rf"(@) (?:[,(—] )?{_FOR_EXAMPLE}(?: [,:])?(?= @|$)"), 0.8),
     (IS_A, re.compile(r"(@) (?:[,(—] )?(?:including|include|like)(?: :)?(?= @|$)"), 0.65),
 )
 _HAS_PARTS = re.compile(r"(?<!\S)(?:has|have|had) (@) :")
-_KIND, _PART = re.compile(KIND), re.compile(PART)
-_POINTERS = word_set(
-    "this these that those my our your his her their its each every any another first second"
-)
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ def find_matches(sentences: Sequence[Sentence], relations: tuple[str, ...]) -> l
         for subject, relation, other, score in (
             *_by_verbs(clauses, relations, list(items.values())),
             *_by_lists(clauses, list(items.values())),
-            *_by_definitions(clauses),
+            *definitions(clauses),
             *_by_plain_verbs(clauses),
         ):
             if not subject.is_vague and not other.is_vague:
@@ -65,9 +63,6 @@ def find_matches(sentences: Sequence[Sentence], relations: tuple[str, ...]) -> l
                 matches.append(Match(subject, relation, other, score, first, last))
         topic = [piece for piece in clauses.main_subject() if piece.tokens[0].start >= sentence.start]
     return matches
-
-
-Found = Iterator[tuple[Piece, str, Piece, float]]
 
 
 def _by_verbs(clauses: Clauses, relations: tuple[str, ...], items: list[Piece]) -> Found:
@@ -91,7 +86,7 @@ def _by_verbs(clauses: Clauses, relations: tuple[str, ...], items: list[Piece]) 
                     objects = objects[:1]
                 # "Used in a block" gives a place, and "used in baking" a purpose.
                 a_place = between.endswith("used in") and any(other.determiner for other in objects)
-                if clauses.is_supposed(at) or a_place or (wording.needs_list and len(objects) < 2):
+                if not clauses.is_asserted(at) or a_place or (wording.needs_list and len(objects) < 2):
                     break
                 for subject in clauses.subjects(at, finite=finite):
                     for other in objects:
@@ -114,15 +109,26 @@ def _by_lists(clauses: Clauses, items: list[Piece]) -> Found:
         for found in opener.finditer(line):
             at = line.count(" ", 0, found.start(1))
             head = pieces[at]
+            # "We sell no tools such as saws" still calls a saw a tool, but "tools do not include saws" not.
+            is_verb = re.search(rf" (?:{BE}|includes?)\b", found[0])
+            if is_verb and not clauses.is_asserted(line.count(" ", 0, found.end())):
+                continue
+            # In "tools for wood, such as saws", the plural heads the list.
+            if (
+                head.tag != "nouns"
+                and clauses.tag(at - 1) == "preposition"
+                and clauses.tag(at - 2) == "nouns"
+            ):
+                head = pieces[at - 2]
             if at not in opened and (found.start() < found.start(1) or _can_head_list(clauses, at, score)):
                 opened.add(at)
                 yield from ((member, relation, head, score) for member in members(found.end()))
     for found in _HAS_PARTS.finditer(line):
         at = line.count(" ", 0, found.start(1))
-        if relation := _relation_named(pieces[at].tokens[-1].lower):
+        if (relation := relation_named(pieces[at].tokens[-1].lower)) and clauses.is_asserted(at + 1):
             for whole in clauses.subjects(at - 1, finite=True):
                 yield from ((member, relation, whole, 0.8) for member in members(found.end()))
-    if not opened and line.endswith(":"):
+    if not opened and line.endswith(":") and clauses.is_asserted(len(pieces) - 1):
         counted = [
             p
             for p in pieces
@@ -143,10 +149,6 @@ def _by_lists(clauses: Clauses, items: list[Piece]) -> Found:
                 before -= 2
 
 
-def _relation_named(noun: str) -> str:
-    return "part-of" if _PART.fullmatch(noun) else IS_A if _KIND.fullmatch(noun) else ""
-
-
 def _can_head_list(clauses: Clauses, at: int, score: float) -> bool:
     head = clauses.pieces[at]
     plural = head.tag == "nouns" or singular(head.tokens[-1].text) != head.tokens[-1].text
@@ -157,41 +159,11 @@ def _can_head_list(clauses: Clauses, at: int, score: float) -> bool:
     return (plural or score > 0.7) and not unsure
 
 
-def _by_definitions(clauses: Clauses) -> Found:
-    """As in "a kestrel is a falcon" and "the kestrel, a falcon, hovers"."""
-    pieces = clauses.pieces
-    for at, piece in enumerate(pieces):
-        opens = piece.tag == "linking" and at == 2 and clauses.word(0) + clauses.word(1) == "@,"
-        if opens and (relation := _relation_named(piece.word)):
-            yield from ((pieces[0], relation, other, 0.7) for other in clauses.objects(at + 2)[:1])
-        if not piece.is_phrase or piece.is_proper or clauses.is_supposed(at):
-            continue
-        indefinite = piece.determiner.split()[:1] in (["a"], ["an"])
-        general = piece.tag == "nouns" and not piece.determiner.startswith("the")
-        before = clauses.word(at - 1)
-        subjects: list[Piece] = []
-        if (before == "is" and indefinite) or (before == "are" and general):
-            subjects = _defined(clauses, at - 1)
-        elif before == "," and indefinite and at == 2 and clauses.word(0) == "@":
-            closing = next((i for i in range(at + 1, len(pieces)) if clauses.word(i) == ","), 0)
-            in_list = {clauses.word(closing + 1), clauses.word(closing + 2)} & {",", "and", "or", ""}
-            subjects = [pieces[0]] if closing and not in_list else []
-        for subject in subjects:
-            if not _POINTERS & set(subject.determiner.split()):
-                yield subject, IS_A, piece, 0.65
-
-
-def _defined(clauses: Clauses, verb: int) -> list[Piece]:
-    """Not in "the files that are links", nor in "the name of a file is a string"."""
-    restricts = clauses.word(verb - 1) in ("that", "which") and clauses.word(verb - 2) != ","
-    return [] if restricts or clauses.tag(verb - 2) == "preposition" else clauses.subjects(verb, finite=True)
-
-
 def _by_plain_verbs(clauses: Clauses) -> Found:
     """Verbs that state a relation only with a certain kind of object."""
     for at, piece in enumerate(clauses.pieces):
         objects = clauses.objects(at + 1)
-        if not objects:
+        if not objects or not clauses.is_asserted(at):
             continue
         if piece.word in ("has", "have") and len(objects) > 2:
             for whole in clauses.subjects(at, finite=True):

@@ -21,6 +21,8 @@ KINDS = word_set(
 EXAMPLES = word_set("example instance member")
 PARTS = word_set("part component element constituent section portion subunit module layer division")
 _LINKING = KINDS | EXAMPLES | PARTS | word_set("cause result source consequence product effect family group")
+NAMING = word_set("called named dubbed termed coined")
+_TAKE_OBJECTS = word_set("using involving containing causing producing having requiring providing affecting")
 _AMOUNTS = word_set(
     "number lot range set couple pair series array spectrum amount handful host wealth majority"
 )
@@ -30,6 +32,7 @@ _OPINIONS = word_set(
     "same similar additional further usual familiar classic favourite favorite essential excellent "
     "widespread versatile special single principal chief broad general possible available relevant first "
     "second third last next two three four five six seven eight nine ten related fundamental critical "
+    "novel multiple promising representative "
     "crucial vital prominent diverse unique traditional modern whole entire"
 )
 _CONTENTLESS = word_set(
@@ -39,6 +42,11 @@ _CONTENTLESS = word_set(
     "option end start beginning place area approach challenge success surprise pity pleasure mess figure"
 )
 _EMPTY_HEADS = _LINKING | _AMOUNTS | _CONTENTLESS
+# Anything can be called one of these, so that alone they say nothing of its kind.
+_CATCH_ALLS = word_set(
+    "method technique task domain field application resource alternative combination objective concept "
+    "topic subject strategy solution contribution extension improvement work study paper clue"
+)
 
 
 _RANKS = word_set(
@@ -75,7 +83,9 @@ class Piece:
     def is_vague(self) -> bool:
         last = self.tokens[-1]
         in_compound = len(self.tokens) > 1 and self.tokens[-2].tag in NOMINAL
-        is_empty = singular(last.lower) in _EMPTY_HEADS and last.tag != "name" and not in_compound
+        head = singular(last.lower)
+        is_general = head in _EMPTY_HEADS or (head in _CATCH_ALLS and len(self.tokens) == 1)
+        is_empty = is_general and last.tag != "name" and not in_compound
         return is_empty or (len(self.tokens) == 1 and len(last.text) == 1)
 
     @property
@@ -114,8 +124,9 @@ def pieces_of(tokens: Sequence[Token]) -> list[Piece]:
             start < len(tokens) - 1 and tokens[start].tag == "determiner" and tokens[start + 1].lower != "as"
         ):
             start += 1
-        end = _phrase_end(tokens, start)
-        if end == start:
+        second = _second_adjective(tokens, start) if start > at or tokens[at].tag == "number" else start
+        end = _phrase_end(tokens, second)
+        if end == second:
             pieces.append(Piece(tokens[at].lower, tokens[at].tag))
             at += 1
             continue
@@ -125,7 +136,7 @@ def pieces_of(tokens: Sequence[Token]) -> list[Piece]:
         if before_of and head in _AMOUNTS:
             end += 1
         elif before_of and head in _LINKING:
-            pieces.append(Piece(tokens[end - 1].lower, "linking"))
+            pieces.append(Piece(tokens[end - 1].lower, "linking", determiner=determiner))
         else:
             if before_of and (further := _phrase_end(tokens, end + 1)) > end + 1:
                 end = further
@@ -135,6 +146,14 @@ def pieces_of(tokens: Sequence[Token]) -> list[Piece]:
             pieces.append(Piece("@", tokens[end - 1].tag, tokens[start:end], determiner))
         at = end
     return pieces
+
+
+def _second_adjective(tokens: Sequence[Token], start: int) -> int:
+    """As in "a rare and poisonous toad"; `start` where there is no such pair."""
+    first = start + (tokens[start].tag == "number")
+    tags = [token.tag for token in tokens[first : first + 3]]
+    is_pair = len(tags) == 3 and tags[0] == "adjective" and tokens[first + 1].lower in ("and", ",")
+    return first + 2 + (tags[2] == "adverb") if is_pair and tags[2] in ("adjective", "adverb") else start
 
 
 def _is_plural(token: Token) -> bool:
@@ -147,7 +166,21 @@ def _is_aside(token: Token, after: Token) -> bool:
         return False
     superlative = token.tag == "adjective" and token.lower.endswith("est")
     acts = token.tag == "gerund" and after.tag == "adjective"
-    return acts or token.lower in _OPINIONS or token.tag in ("number", "adverb") or superlative
+    is_filler = token.lower in _OPINIONS or token.lower in ("and", ",") or token.tag in ("number", "adverb")
+    return acts or is_filler or superlative
+
+
+def _is_within_name(tokens: Sequence[Token], start: int, at: int) -> bool:
+    """As in "a language tutoring program" and "hand-held powered saws"."""
+    if (
+        tokens[at].tag not in ("participle", "gerund")
+        or not start < at < len(tokens) - 1
+        or tokens[at + 1].tag not in NOMINAL
+        or tokens[at].lower in NAMING | _TAKE_OBJECTS
+    ):
+        return False
+    is_counted = start > 0 and tokens[start - 1].lower in ("a", "an") and tokens[at + 1].tag == "noun"
+    return "-" in tokens[at - 1].text or (is_counted and tokens[at].tag == "gerund")
 
 
 def _phrase_end(tokens: Sequence[Token], start: int) -> int:
@@ -166,13 +199,16 @@ def _phrase_end(tokens: Sequence[Token], start: int) -> int:
         elif token.tag == "number" and end == at > start and tokens[at - 1].tag == "name":
             end = at + 1
         elif token.tag in ("participle", "gerund") and at == start and (after_noun or after_verb):
-            if not (before and before.tag == "," and following in NOMINAL and token.tag == "participle"):
+            is_listed = before and before.tag == "," and following in NOMINAL and token.tag == "participle"
+            if not is_listed or token.lower in NAMING:
                 break
         elif token.tag == "gerund" and following not in NOMINAL | MODIFIERS | {"determiner"}:
             if following != "preposition" or end == start:
                 end = at + 1
             break
-        elif token.tag == "adverb" and end == start and before and before.tag == "determiner":
+        elif _is_within_name(tokens, start, at) or (
+            token.tag == "adverb" and end == start and before and before.tag == "determiner"
+        ):
             continue
         elif token.tag not in MODIFIERS or (
             end > start and token.tag != "adjective" and "-" not in token.text

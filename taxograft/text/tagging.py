@@ -34,9 +34,11 @@ _CLOSED_CLASSES = {
     "auxiliary": "is are was were be been being am has have had do does did cannot",
     "determiner": "many several most various numerous other such few more certain own much its",
     "preposition": "including like unlike alongside via due",
+    "adverb": "e.g i.e",
     "relative": "that which who where when whose",
     "conjunction": "while whereas although though because since if unless but so whether",
-    "pronoun": "something anything nothing everything someone anyone everyone nobody one ones others itself",
+    "pronoun": "something anything nothing everything someone anyone everyone nobody none "
+    "one ones others itself",
 }
 _BEFORE_VERBS = ("can", "may", "could", "will", "might", "must", "should", "which", "it", "they", "we")
 _BY_PENN = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
@@ -47,7 +49,7 @@ _BY_ENDING = (
     (re.compile(r"(al|ic|ous|ive|able|ible|ary|like|less|free|specific)$"), "adjective"),
     (re.compile(r"[^e]ed$"), "participle"),
     (re.compile(r"ing$"), "gerund"),
-    (re.compile(r"(al|ous|ive|ed|nt|le)ly$"), "adverb"),
+    (re.compile(r"(al|ous|ive|ed|nt|le|st|nd|rd)ly$"), "adverb"),
     (re.compile(r"[^siu'’]s$"), "nouns"),
 )
 _SAME_IN_SINGULAR = re.compile(
@@ -123,7 +125,7 @@ def _usual_tag(word: str, first: bool) -> str:
         return "verb"
     if tag := _BY_PENN.get((lexicon.get(lower) or lexicon.get(word) or "").partition("|")[0]):
         return "nouns" if tag == "name" and lower.endswith("s") and lower[:-1] in lexicon else tag
-    if word != lower and not classes(lower) and not lower.endswith("s"):
+    if word != lower and not classes(lower) and not lower.endswith(("s", "stly", "ndly", "rdly")):
         return "name"
     if classes(lower).keys() == {"VERB"} and not lower.endswith(("ed", "ing")):
         return "verb"
@@ -138,7 +140,15 @@ def _correct(tokens: list[Token]) -> None:
         before = next((t for t in reversed(tokens[max(0, at - 3) : at]) if t.tag != "adverb"), edge)
         after = tokens[at + 1] if at + 1 < len(tokens) else edge
         possible = classes(token.lower)
-        if token.tag == "verb" and _acts_as_noun(tokens, at, before, after, has_verb):
+        if token.lower in ("example", "instance") and before.lower == "for" and after.lower != "of":
+            token.tag = "adverb"
+        elif before.lower in ("we", "they") and "VERB" in possible and token.tag in ("adjective", "noun"):
+            token.tag = "verb"
+        elif (
+            token.tag == "adjective" and token.text.istitle() and at and after.tag not in NOMINAL | MODIFIERS
+        ):
+            token.tag = "name"
+        elif token.tag == "verb" and _acts_as_noun(tokens, at, before, after, has_verb):
             adjective = "ADJ" in possible and "NOUN" not in possible
             token.tag = "adjective" if adjective else "nouns" if token.lower.endswith("s") else "noun"
         elif token.tag == "adjective" and before.lower in ARTICLES and after.lower in ("is", "are", "has"):
@@ -159,7 +169,9 @@ def _acts_as_noun(tokens: list[Token], at: int, before: Token, after: Token, has
         return True
     if word.startswith("consist") or not classes(word).keys() & {"NOUN", "ADJ"}:
         return False
-    if after.lower == "of" or (word.endswith("s") and after.lower in ("like", ",", ":", ".")):
+    if after.lower == "of" or _after_article_and_name(tokens, at):
+        return True
+    if word.endswith("s") and (after.lower in ("like", ",", ":", ".") or before.text in (".", ":", "(")):
         return True
     if before.tag in ("determiner", "adjective", "preposition"):
         return before.lower not in ("to", "this", "these", "both", "all", "each")
@@ -173,8 +185,8 @@ def _acts_as_verb(tokens: list[Token], at: int, before: Token, after: Token, has
     word = tokens[at].lower
     if "VERB" not in classes(word) or word.endswith("ing") or after.tag == "auxiliary" or after.lower == "of":
         return False
-    if before.lower in _BEFORE_VERBS:
-        return True
+    if before.lower in _BEFORE_VERBS or _after_article_and_name(tokens, at):
+        return before.lower in _BEFORE_VERBS
     if tokens[at].tag == "nouns" and after.lower in ("cause", "produce", "form", "lead", "result", "use"):
         return False
     if after.lower in ("a", "an", "the", "its", "their", "it", "them"):
@@ -190,6 +202,12 @@ def _acts_as_verb(tokens: list[Token], at: int, before: Token, after: Token, has
         and _agree(before, tokens[at])
         and not _verb_follows(tokens, at, 12)
     )
+
+
+def _after_article_and_name(tokens: list[Token], at: int) -> bool:
+    """As "language" in "a Slavic language"."""
+    is_singular = not tokens[at].lower.endswith("s")
+    return at > 1 and is_singular and tokens[at - 1].tag == "name" and tokens[at - 2].lower in ("a", "an")
 
 
 def _agree(subject: Token, verb: Token) -> bool:

@@ -49,12 +49,13 @@ _CAUSE = _forms("cause trigger induce provoke")
 _PRODUCE = _forms("produce generate secrete emit release synthesize synthesise yield manufacture")
 
 _TABLE: Sequence[tuple[str, str, bool, float]] = (
-    (IS_A, f"{_STANDS_AS} (?:one )?{KIND} of", False, 0.9),
+    (IS_A, f"{_STANDS_AS} (?:one (?:of )?)?{KIND} of", False, 0.9),
+    (IS_A, f"belongs? to (?:{KIND}|family|group) of", False, 0.8),
     (IS_A, f"{_STANDS_AS} {EXAMPLE} of", False, 0.8),
     (IS_A, f"{_IS}(?:classified|categori[sz]ed|classed) (?:as|under)", False, 0.8),
     (IS_A, f"{_IS}(?:sub)?(?:divided|classified|categori[sz]ed|grouped) into", True, 0.6),
     ("part-of", f"{_STANDS_AS} {PART} of", False, 0.85),
-    ("part-of", f"{_forms('make')} up|belongs? to|form", False, 0.6),
+    ("part-of", f"{_forms('make')} up", False, 0.6),
     ("part-of", f"{_forms('consist')} of|{_forms('comprise')}|{_IS}made up of", True, 0.75),
     ("part-of", f"{_forms('contain house incorporate')}|{_IS}(?:equipped|fitted) with", True, 0.55),
     ("made-of", f"{_IS}(?:made|built|composed) (?:out )?of", False, 0.8),
@@ -95,6 +96,11 @@ _CUES = {
     "produces": _PRODUCE,
     "located-in": r"located|situated|(?:lies|stands|found) in",
 }
+
+
+def relation_named(noun: str) -> str:
+    """The relation that a noun such as "kind" or "component" stands for, if any."""
+    return "part-of" if re.fullmatch(PART, noun) else IS_A if re.fullmatch(KIND, noun) else ""
 
 
 @lru_cache(maxsize=8)

@@ -11,6 +11,7 @@ from taxograft.llms4ol.given import link_given
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import DEFAULT_RELATIONS, Triple
 from taxograft.text import findings
+from taxograft.text.grounding import ground
 from taxograft.text.passage import Passage
 from taxograft.text.sentences import key_of
 from training.given_linker import forest_json
@@ -41,6 +42,68 @@ def found(text, relations=DEFAULT_RELATIONS):
 )
 def test_plain_statements(text, expected):
     assert {" ".join(triple.edge) for triple in found(text)} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We keep fasteners, e.g. rivets and screws.", {"rivet is-a fastener", "screw is-a fastener"}),
+        ("We keep fasteners (rivets and screws).", {"rivet is-a fastener", "screw is-a fastener"}),
+        ("We keep two fasteners: rivets and screws.", {"rivet is-a fastener", "screw is-a fastener"}),
+        ("They fish from a round boat, called a coracle.", {"coracle is-a round boat"}),
+        ("We studied Basque, a language with many cases.", {"Basque instance-of language"}),
+        ("The wren is one of the songbirds.", {"wren is-a songbird"}),
+        (
+            "Sedges form dauciform roots, lateral roots covered with hairs.",
+            {"dauciform root is-a lateral root"},
+        ),
+        ("After the storm, a boat was found. We packed the tent, a stove, and a lamp.", set()),
+        ("Clouds form droplets. The boat belongs to the club. Sanding is a technique.", set()),
+        ("Saws are not only made of steel. No, a trout is a kind of fish.", {"trout is-a fish"}),
+        ("Saws are not cheap, but they are made of steel.", {"saw made-of steel"}),
+        ("We sell no tools such as saws.", {"saw is-a tool"}),
+    ],
+)
+def test_ordinary_prose(text, expected):
+    assert {" ".join(triple.edge) for triple in found(text)} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Neither saws nor drills are made of wood.",
+        "Neither saws, files, nor drills are made of wood.",
+        "No saws or drills are made of wood.",
+        "None of the drills are made of wood.",
+        "No drills, however old, are made of wood.",
+        "Few drills are made of wood.",
+        "Drills are no longer made of wood.",
+        "Drills aren't made of wood.",
+        "Drills are made of neither wood nor glass.",
+        "It is not true that drills are made of wood.",
+        "It is a myth that drills are made of wood.",
+        "There is no evidence that drills are made of wood.",
+        "We did not find that drills are made of wood.",
+        "Nobody thinks that drills are made of wood.",
+        "We asked whether drills are made of wood.",
+        "Drills are wrongly classified as wood.",
+        "Neither a drill nor a saw is a wood.",
+        "No kinds of wood include drills.",
+    ],
+)
+def test_what_is_denied_is_neither_found_nor_taken_from_a_model(text):
+    assert found(text) == []
+    claim = Triple("drill", "made-of", "wood")
+    ground(Passage(text), claim, lambda name: False)
+    assert claim.reason.startswith("denied")
+
+
+@pytest.mark.parametrize("name", ["elaiophores", "osmophores"])
+def test_a_link_may_span_sentences_and_a_denial_of_something_else(name):
+    text = "Osmophores emit scent. They store starch. Bees visit elaiophores. Neither gland has a nectary."
+    claim = Triple(name, "is-a", "gland")
+    ground(Passage(text), claim, lambda name: False)
+    assert (claim.reason, claim.subject.lower()) == ("", name[:-1]) and claim.quote.endswith("nectary.")
 
 
 def test_a_relation_of_the_users_own_is_found_by_its_name():

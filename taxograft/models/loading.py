@@ -15,7 +15,7 @@ from taxograft.models.served.providers import connect
 from taxograft.models.spread import Cluster, spread
 
 if TYPE_CHECKING:
-    from taxograft.models.local.model import LocalModel
+    from taxograft.models.local.chat_model import LocalChatModel
 
 ModelLike = str | BaseChatModel | LanguageModel
 
@@ -100,7 +100,7 @@ def _behind_server(model: str | BaseChatModel, concurrency: int) -> ServedModel 
 
 
 @lru_cache(maxsize=2)
-def _local_model(source: str, identity: str) -> "LocalModel":
-    from taxograft.models.local.model import LocalModel
+def _local_model(source: str, identity: str) -> "LocalChatModel":
+    from taxograft.models.local.model import local_model
 
-    return LocalModel(source)
+    return local_model(source)

@@ -96,11 +96,9 @@ def has_fast_bfloat16(device: str) -> bool:
 
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device == "mps" or cpu_has("avx512_bf16", "amx_bf16", "bf16")
-
-
-def cpu_has(*features: str) -> bool:
-    import torch
-
-    capabilities = torch.cpu.get_capabilities()
-    return any(capabilities.get(feature) for feature in features)
+    if device == "mps":
+        return True
+    has = torch.cpu.get_capabilities().get
+    # The user may have capped the instruction set below what the processor has.
+    wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return bool(has("bf16") or (wide and (has("avx512_bf16") or has("amx_bf16"))))

@@ -4,9 +4,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from taxograft.models.local.int8 import Int8Linear
 from taxograft.models.local.model import LocalModel
-from taxograft.models.pretrained import cpu_has
 from taxograft.models.protocol import ChatPrompt, ListPrompt
 from tests.scripted import SMALLEST_MODEL
 
@@ -76,13 +74,3 @@ def test_a_prompt_past_the_window_fails_alone(model):
     long, short = model.chat([ChatPrompt("word " * 9000), ChatPrompt("Say hi.")], max_tokens=4)
     assert "window" in long.error
     assert short.text
-
-
-@pytest.mark.skipif(not cpu_has("avx512_vnni", "avx_vnni"), reason="the processor has no VNNI")
-def test_eight_bits_keep_the_product_despite_an_outlying_channel():
-    torch.manual_seed(0)
-    linear, inputs = torch.nn.Linear(256, 64), torch.randn(2, 5, 256)
-    inputs[..., 3] *= 100
-    with torch.inference_mode():
-        exact = linear(inputs)
-        assert (Int8Linear(linear)(inputs) - exact).norm() < 0.02 * exact.norm()

@@ -22,22 +22,29 @@ Output = tuple[list[int], bool]
 
 
 def generate(
-    network: Any, prompts: Sequence[list[int]], max_tokens: int, temperature: float, seed: int, usage: Usage
+    network: Any,
+    prompts: Sequence[list[int]],
+    max_tokens: int,
+    temperature: float,
+    seed: int,
+    usage: Usage,
+    longest_batched: int,
 ) -> list[Output]:
     outputs: dict[int, Output] = {}
-    for batch in _batches(prompts, max_tokens):
+    for batch in _batches(prompts, max_tokens, longest_batched):
         rows = [prompts[i] for i in batch]
         outputs.update(zip(batch, _decode(network, rows, max_tokens, temperature, seed, usage), strict=True))
     return [outputs[i] for i in range(len(prompts))]
 
 
-def _batches(prompts: Sequence[list[int]], max_tokens: int) -> Iterator[list[int]]:
+def _batches(prompts: Sequence[list[int]], max_tokens: int, longest: int) -> Iterator[list[int]]:
     """Prompts of like length, and no more than the key-value cache should hold."""
     batch: list[int] = []
     for index in sorted(range(len(prompts)), key=lambda i: len(prompts[i])):
         tokens = (len(batch) + 1) * (len(prompts[index]) + max_tokens)
         padding = sum(len(prompts[index]) - len(prompts[i]) for i in batch)
-        if batch and (len(batch) == _BATCH_ROWS or tokens > _BATCH_TOKENS or padding > _MOST_PADDING):
+        full = len(batch) == _BATCH_ROWS or tokens > _BATCH_TOKENS or padding > _MOST_PADDING
+        if batch and (full or len(prompts[index]) + max_tokens > longest):
             yield batch
             batch = []
         batch.append(index)
@@ -48,7 +55,7 @@ def _batches(prompts: Sequence[list[int]], max_tokens: int) -> Iterator[list[int
 def _decode(
     network: Any, prompts: list[list[int]], max_tokens: int, temperature: float, seed: int, usage: Usage
 ) -> list[Output]:
-    cache = DynamicCache()
+    cache = DynamicCache(config=network.config)
 
     def read(tokens: Tensor, mask: Tensor) -> Tensor:
         positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
@@ -57,7 +64,7 @@ def _decode(
         logits = network(**inputs, cache=cache, use_cache=True, logits_to_keep=1).logits
         return logits[:, -1].float().cpu()
 
-    shared = common_length([prompt[:-1] for prompt in prompts])
+    shared = common_length([prompt[:-1] for prompt in prompts]) if len(prompts) > 1 else 0
     if shared:
         read(torch.tensor([prompts[0][:shared]]), torch.ones(1, shared, dtype=torch.long))
         cache.batch_repeat_interleave(len(prompts))

@@ -128,8 +128,8 @@ def _assess(exam: Exam, validator: Validator, system: System) -> dict[str, list[
         for start in range(0, len(groups[kind]), _BATCH):
             system.resources.say(f"Scoring {kind} edges, {start} of {len(groups[kind])}")
             verdicts[kind] += validator.assess(taxonomy, groups[kind][start : start + _BATCH])
-        if error := next((assessment.error for assessment in verdicts[kind] if assessment.error), ""):
-            raise ModelError(f"The validator failed on an edge: {error}. The same command tries it again.")
+    if error := next((one.error for group in verdicts.values() for one in group if one.error), ""):
+        raise ModelError(f"The validator failed on an edge: {error}. The same command tries it again.")
     return verdicts
 
 
@@ -139,5 +139,5 @@ def _merits(assessments: list[Assessment]) -> list[float]:
 
 
 def _is_duplicate(assessment: Assessment, threshold: float) -> bool:
-    named = assessment.duplicate_of is not None or assessment.objection is Reason.JUDGED_REDUNDANT
+    named = assessment.duplicate_of is not None or assessment.objection in (Reason.JUDGED_REDUNDANT, Reason.SYNONYM)
     return named and not assessment.passes(threshold)

@@ -160,4 +160,5 @@ SETTINGS: dict[str, type[ProposalSettings]] = {
     "expand": ExpandSettings,
     "extract": ExtractSettings,
     "place": PlaceSettings,
+    "suggest": ProposalSettings,
 }

@@ -19,10 +19,10 @@ def open_store(file: Path, workspace: Path | None) -> Store:
     return Store(local_workspace(file, workspace))
 
 
-def default_output(store: Store | None, source: Path, word: str) -> Path:
-    """`NAME.WORD.EXT` in the current folder, or `NAME.WORD-2.EXT` and so on if that is not ours."""
+def default_output(store: Store | None, source: Path, word: str, folder: Path = Path()) -> Path:
+    """`NAME.WORD.EXT` in the folder, or `NAME.WORD-2.EXT` and so on if that is not ours."""
     numbers = (f"-{number}" if number > 1 else "" for number in count(1))
-    paths = (Path(f"{source.stem}.{word}{number}{source.suffix}") for number in numbers)
+    paths = (folder / f"{source.stem}.{word}{number}{source.suffix}" for number in numbers)
     return next(
         path
         for path in paths

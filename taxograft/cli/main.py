@@ -1,6 +1,7 @@
 """The `taxograft` command. A command imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
+import io
 import signal
 import sys
 
@@ -13,6 +14,7 @@ from taxograft.cli.example import example
 from taxograft.cli.expand import expand
 from taxograft.cli.extract import extract
 from taxograft.cli.inspect import inspect
+from taxograft.cli.mcp import mcp
 from taxograft.cli.place import place
 from taxograft.cli.review import review
 from taxograft.cli.train import train
@@ -35,6 +37,7 @@ app.command()(inspect)
 app.command()(convert)
 app.command()(review)
 app.command()(apply)
+app.command()(mcp)
 app.command()(example)
 app.add_typer(eval_app, name="eval")
 
@@ -44,6 +47,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A large taxonomy is millions of lasting objects, which the collector would scan again and again.
     gc.set_threshold(100_000)
+    # Redirected, Windows would write its code page, which lacks most of the world's letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except TaxograftError as error:

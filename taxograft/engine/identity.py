@@ -35,7 +35,8 @@ def last_run(store: Store, settings: ProposalSettings, taxonomy: Taxonomy | None
 
 
 def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonomy | None) -> Any:
-    if taxonomy is None and getattr(settings, "read", "") == "none":
+    reads_nothing = taxonomy is None and getattr(settings, "read", "") == "none"
+    if reads_nothing or (type(settings) is ProposalSettings and not resources.models(settings).can_judge):
         return []
     models = [resources.model or settings.model, resources.judge or settings.judge_model]
     embedders = [] if isinstance(settings, ExpandSettings) else [resources.placement_embedder]

@@ -1,6 +1,6 @@
 """What the builder of a graph gives its nodes: models, and the limits of what a caller may ask for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from langgraph.config import get_stream_writer
 
 from taxograft import formats
+from taxograft.engine.access import Access
 from taxograft.errors import InputError
 from taxograft.models.cast import Models
 from taxograft.models.embeddings import embedder_for
@@ -48,30 +49,6 @@ class Given:
             "holds_synonyms": any(concept.synonyms for concept in self.taxonomy),
             "holds_homonyms": any(concept.id != concept.label for concept in self.taxonomy),
         }
-
-
-@dataclass(frozen=True)
-class Access:
-    """The limits of a caller that its host does not trust, such as a model that calls a tool."""
-
-    folders: Sequence[Path | str] = (".",)
-    models: Sequence[str] = (DEFAULT_MODEL,)
-    """The models and embedders that may be named. The first is the default model."""
-
-    def path(self, given: Path | str) -> Path:
-        """A relative path starts at the first folder. Links are followed before the check."""
-        folders = [Path(folder).resolve() for folder in self.folders]
-        try:
-            path = (folders[0] / given).resolve() if folders else None
-        except (ValueError, OSError, RuntimeError):
-            path = None
-        if path is None or not any(path.is_relative_to(folder) for folder in folders):
-            raise InputError(f'"{given}" is outside the folders that the host allows.')
-        return path
-
-    def check_model(self, spec: str | None) -> None:
-        if spec is not None and spec not in self.models:
-            raise InputError(f'The host does not allow the model "{spec}". Leave it out.')
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +116,9 @@ class Resources:
             if "model" not in settings:
                 settings["model"] = next(iter(self.access.models), DEFAULT_MODEL)
         if "workspace" in settings:
-            settings["workspace"] = str(self.path(settings["workspace"]).resolve())
+            settings["workspace"] = str(
+                (self.access.folder if self.access else Path)(settings["workspace"]).resolve()
+            )
         return settings
 
     def path(self, given: Path | str) -> Path:

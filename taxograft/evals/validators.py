@@ -139,5 +139,8 @@ def _merits(assessments: list[Assessment]) -> list[float]:
 
 
 def _is_duplicate(assessment: Assessment, threshold: float) -> bool:
-    named = assessment.duplicate_of is not None or assessment.objection in (Reason.JUDGED_REDUNDANT, Reason.SYNONYM)
+    named = assessment.duplicate_of is not None or assessment.objection in (
+        Reason.JUDGED_REDUNDANT,
+        Reason.SYNONYM,
+    )
     return named and not assessment.passes(threshold)

@@ -15,6 +15,7 @@ from taxograft.formats.rich_text import READERS
 _TEXT_FIELDS = ("text", "content", "context", "body", "page_content", "abstract")
 _LINES = (".jsonl", ".ndjson")
 _PLAIN = (".txt", ".text", ".md", ".markdown", ".rst")
+SUFFIXES = (*_PLAIN, *_LINES, *READERS)
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
     for root, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name[0] != "." and not name.endswith(".taxograft"))
         for name in sorted(names):
-            if Path(name).suffix.lower() in (*_PLAIN, *_LINES, *READERS) and not name.startswith((".", "~$")):
+            if Path(name).suffix.lower() in SUFFIXES and not name.startswith((".", "~$")):
                 yield Path(root, name).relative_to(folder)
 
 

@@ -25,6 +25,20 @@ _RDF = (".ttl", ".rdf", ".owl", ".nt", ".jsonld", ".xml", ".rdfs", ".skos", ".n3
 _SAVE_AS = dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or .csv") | dict.fromkeys(
     (".gz", ".zip", ".bz2", ".xz"), "Unpack it"
 )
+SUFFIXES = (
+    *DELIMITED,
+    *WORKBOOKS,
+    *_RDF,
+    ".txt",
+    ".md",
+    ".json",
+    ".yaml",
+    ".yml",
+    ".obo",
+    ".ofn",
+    ".xls",
+    ".ods",
+)
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from langgraph.types import Checkpointer
 
-from taxograft.engine.resources import Access, Resources
+from taxograft.engine.access import Access
+from taxograft.engine.resources import Resources
 from taxograft.graph import expand, extract, place
 from taxograft.graph.nesting import RECURSION_LIMIT, Graph, as_node
 from taxograft.graph.wiring import Drawing

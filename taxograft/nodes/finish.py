@@ -6,13 +6,14 @@ from dataclasses import asdict
 from taxograft.engine.resources import Resources
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import RunState, Update
-from taxograft.sources import documents, memory, terms
+from taxograft.sources import agent, documents, memory, terms
 from taxograft.workspace.decisions import with_decisions
 
 _OUTPUTS: dict[str, Callable[[ActiveRun], Update]] = {
     "expand": memory.output,
     "extract": documents.output,
     "place": terms.output,
+    "suggest": agent.output,
 }
 
 

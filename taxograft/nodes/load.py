@@ -11,7 +11,7 @@ from taxograft.engine.identity import identity
 from taxograft.engine.resources import Given, Resources
 from taxograft.engine.state import Update
 from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
-from taxograft.sources import documents, memory, terms
+from taxograft.sources import agent, documents, memory, terms
 from taxograft.workspace.store import Item, Store
 
 
@@ -38,6 +38,12 @@ def load_documents(state: Mapping[str, Any], resources: Resources) -> Update:
     return _open("extract", resources, settings, given, items, task=task, demonstrations=_digest(shown)) | {
         "documents": f"{len(items)} passages, in the workspace",
     }
+
+
+def load_suggestions(state: Mapping[str, Any], resources: Resources) -> Update:
+    settings = ProposalSettings.parse(resources.permitted(state.get("settings")))
+    given = resources.read(state.get("taxonomy"), settings)
+    return _open("suggest", resources, settings, given, agent.items(state["concepts"], given.taxonomy))
 
 
 def _open(

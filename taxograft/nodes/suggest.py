@@ -1,12 +1,16 @@
-"""Take the next wave of names that exist before they have a place: the user's terms, or the documents'."""
+"""Take the next wave of names that need no generating: the user's terms, an agent's, or the documents'."""
 
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import RunState, Update
-from taxograft.sources import mentions, terms
+from taxograft.sources import agent, mentions, terms
 
 
 def look_up(run: ActiveRun, state: RunState) -> Update:
     return {"tasks": [terms.suggested(run, task) for task in run.next_wave("terms")], "commits": run.commits}
+
+
+def take(run: ActiveRun, state: RunState) -> Update:
+    return {"tasks": list(agent.suggested(run, run.next_wave("agent"))), "commits": run.commits}
 
 
 def collect_names(run: ActiveRun, state: RunState) -> Update:

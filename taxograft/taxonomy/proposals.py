@@ -90,6 +90,7 @@ class Proposal:
     """What its score was made from, by name."""
     language: str = ""
     """Of its label."""
+    definition: str = ""
     synonym_of: str | None = None
     """The concept for which it is proposed as one more name, and not as a child of the parent."""
     run_id: str = ""

@@ -79,5 +79,5 @@ def make_place_terms(host: Host) -> BaseTool:
 
 
 def _settings(host: Host) -> dict[str, Any]:
-    """The host's settings that every graph has."""
-    return {name: value for name, value in host.settings.items() if name in RunSettings.model_fields}
+    """The host's validator is that of expansion, but its judge serves every graph."""
+    return host.settings_of(RunSettings) | {"judge_model": host.settings.get("judge_model")}

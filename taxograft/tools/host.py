@@ -8,11 +8,13 @@ from typing import Any
 
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from taxograft.engine.resources import Access, Resources
-from taxograft.errors import TaxograftError
+from taxograft.engine.access import Access
+from taxograft.engine.resources import Given, Resources
+from taxograft.errors import InputError, TaxograftError
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import Embedder
-from taxograft.settings import DEFAULT_MODEL
+from taxograft.settings import DEFAULT_MODEL, ExpandSettings, RunSettings
+from taxograft.workspace.store import Store
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,35 @@ class Host:
     """The most concepts that one call adds."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Further settings of expansion and validation, such as `validator` or `workspace`."""
+    can_decide: bool = False
+    """Whether the agent may accept and reject, which otherwise only a person does."""
+    can_apply: bool = False
+
+    @property
+    def access(self) -> Access:
+        return Access(
+            self.folders,
+            [self.settings[name] for name in ("judge_model", "embedder") if name in self.settings],
+        )
 
     def resources(self) -> Resources:
-        named = [self.settings[name] for name in ("judge_model", "embedder") if name in self.settings]
-        return Resources(self.model, embedder=self.embedder, access=Access(self.folders, named))
+        return Resources(self.model, embedder=self.embedder, access=self.access)
+
+    def settings_of(self, kind: type[RunSettings]) -> dict[str, Any]:
+        return {name: value for name, value in self.settings.items() if name in kind.model_fields}
+
+    def run_settings(self) -> ExpandSettings:
+        return ExpandSettings.parse(self.resources().permitted(dict(self.settings)))
+
+    def read(self, taxonomy: str) -> Given:
+        return self.resources().read(taxonomy, self.run_settings())
+
+    def store_of(self, given: Given) -> Store:
+        return Store(self.resources().find_workspace(given.owner, self.run_settings().workspace))
+
+    def require(self, permission: str) -> None:
+        if not getattr(self, permission):
+            raise InputError(f"This tool needs a Host with {permission}=True.")
 
 
 def as_tool(function: Callable[..., Any]) -> BaseTool:

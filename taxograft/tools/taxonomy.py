@@ -8,14 +8,12 @@ from taxograft.api.running import Job
 from taxograft.engine.admission import Admission
 from taxograft.errors import InputError
 from taxograft.graph.expand import expand
-from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import Proposal
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.tools.host import Host, as_tool
 from taxograft.validators.choosing import Validation
 from taxograft.validators.protocol import validate_proposals
 from taxograft.workspace.decisions import Rejections
-from taxograft.workspace.store import Store
 
 _MOST_CHILDREN = 100
 _ALL_INDEXED = 6000
@@ -35,20 +33,21 @@ def make_validate_children(host: Host) -> BaseTool:
         """
         if len(children) > _MOST_CHILDREN:
             raise InputError(f"Check at most {_MOST_CHILDREN} names in one call.")
-        resources = host.resources()
-        settings = ExpandSettings.parse(resources.permitted(dict(host.settings)))
-        given = resources.read(taxonomy, settings)
+        given, settings = host.read(taxonomy), host.run_settings()
         seed, id = given.taxonomy, given.taxonomy.resolve(parent)
-        store = Store(resources.find_workspace(given.owner, settings.workspace))
         key = seed.fingerprint(), len(seed) > _ALL_INDEXED and id
         if key not in validations:
             validations.clear()
-            validations[key] = resources.validation(
+            validations[key] = host.resources().validation(
                 seed, settings, scope=[id] if len(seed) > _ALL_INDEXED else None
             )
         validation = validations[key]
         admission = Admission(
-            seed, Rejections(store, seed), settings, given.abilities, validation.name == "family"
+            seed,
+            Rejections(host.store_of(given), seed),
+            settings,
+            given.abilities,
+            validation.name == "family",
         )
         proposals = [Proposal(id, seed.path_labels(id), label.strip()) for label in children]
         for proposal in proposals:

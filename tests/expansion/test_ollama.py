@@ -36,8 +36,18 @@ def test_a_real_ollama_proposes_children(ollama_host, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", ollama_host)
     result = taxograft.expand(GROCERY, model="ollama:smol", only=["Fruit", "Cheese"], depth=1, k=2)
     assert not result.failures
-    assert any(proposal.score > 0 for proposal in result.proposals)
-    assert {proposal.model for proposal in result.proposals} == {"ollama:smol"}
+    assert {maker for proposal in result.proposals for maker in proposal.made_by} == {"ollama:smol"}
+    # So small a model fails the test of a judge, and the ranker decides.
+    assert result.passed and all("parent_cosine" in proposal.signals for proposal in result.passed)
+    assert {p.label.removesuffix("s") for p in result.passed} & {
+        "Orange",
+        "Grape",
+        "Mango",
+        "Gouda",
+        "Feta",
+        "Parmesan",
+        "Mozzarella",
+    }
 
 
 def test_a_model_that_it_lacks_names_the_remedy(ollama_host, monkeypatch):

@@ -3,8 +3,9 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from contextvars import copy_context
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 Input = TypeVar("Input")
@@ -38,8 +39,15 @@ def as_finished(
         for _ in range(min(most_at_once, len(inputs))):
             threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
         for _ in inputs:
-            if isinstance(outcome := finished.get(), BaseException):
+            if isinstance(outcome := _next(finished), BaseException):
                 raise outcome
             yield outcome
     finally:
         waiting.clear()
+
+
+def _next(finished: SimpleQueue[Any]) -> Any:
+    """In short waits, since on Windows Ctrl-C cannot interrupt one without a time-out."""
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.2)

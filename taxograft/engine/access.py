@@ -1,0 +1,51 @@
+"""The limits of a caller that its host does not trust, such as a model that calls a tool."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from taxograft.errors import InputError
+from taxograft.formats.documents import SUFFIXES as DOCUMENT_SUFFIXES
+from taxograft.formats.reading import SUFFIXES as TAXONOMY_SUFFIXES
+from taxograft.settings import DEFAULT_MODEL
+
+
+@dataclass(frozen=True)
+class Access:
+    folders: Sequence[Path | str] = (".",)
+    models: Sequence[str] = (DEFAULT_MODEL,)
+    """The models and embedders that may be named. The first is the default model."""
+
+    def __post_init__(self) -> None:
+        # A lone string would be read letter by letter, and "/" is one of them.
+        for name in ("folders", "models"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str | Path) else tuple(given))
+
+    def path(self, given: Path | str) -> Path:
+        """A folder, or a taxonomy, items or document file, that is not hidden."""
+        path, inside = self._locate(given)
+        if any(part.startswith(".") for part in inside.parts):
+            raise InputError(f'"{given}" is hidden, and the host allows no hidden files.')
+        if not path.is_dir() and path.suffix.lower() not in (*TAXONOMY_SUFFIXES, *DOCUMENT_SUFFIXES):
+            raise InputError(f'The host allows only taxonomies, items and documents, and "{given}" is none.')
+        return path
+
+    def folder(self, given: Path | str) -> Path:
+        return self._locate(given)[0]
+
+    def check_model(self, spec: str | None) -> None:
+        if spec is not None and spec not in self.models:
+            raise InputError(f'The host does not allow the model "{spec}". Leave it out.')
+
+    def _locate(self, given: Path | str) -> tuple[Path, Path]:
+        """Absolute, and within its folder. A relative path starts at the first folder; links are followed."""
+        folders = [Path(folder).resolve() for folder in self.folders]
+        try:
+            path = (folders[0] / given).resolve()
+            nearest = max(
+                (folder for folder in folders if path.is_relative_to(folder)), key=lambda f: len(f.parts)
+            )
+        except (IndexError, ValueError, OSError, RuntimeError):
+            raise InputError(f'"{given}" is outside the folders that the host allows.') from None
+        return path, path.relative_to(nearest)

@@ -1,0 +1,140 @@
+import asyncio
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+import taxograft
+from taxograft.engine.access import Access
+from taxograft.errors import InputError
+from taxograft.tools import Host, make_apply_proposals, make_tools
+from tests.scripted import WordEmbedder, proposing
+
+SHOP = "id,label,parent,synonyms\n1,Dog,,\n2,Dog Beds,1,\n3,Leads,1,Leashes\n4,Cat,,\n5,Łódź Cats,4,\n"
+IDEAS = [
+    {"parent": "Dog", "label": "Crates", "definition": "Cages for dogs.", "reason": "Every rival has them."},
+    {"parent": "Dog > Crates", "label": "Soft Crates"},
+    {"parent": "Dog", "label": "leash"},
+    {"parent": "Cat", "label": "Other"},
+    {"parent": "Other", "label": "Odds"},
+]
+
+
+@pytest.fixture(autouse=True)
+def shop(own_folders):
+    Path("open").mkdir()
+    Path("open/shop.csv").write_text(SHOP, encoding="utf-8")
+
+
+def tools(**options):
+    host = Host(**{"folders": ["open"], "embedder": WordEmbedder()} | options)
+    named = {tool.name: tool for tool in make_tools(host)}
+    return lambda name, **arguments: named[name].invoke({"taxonomy": "shop.csv"} | arguments)
+
+
+def test_an_agent_can_browse_and_search():
+    call = tools()
+    assert call("browse_taxonomy")["outline"] == "Dog\n  Dog Beds\n  Leads\nCat\n  Łódź Cats"
+    assert call("browse_taxonomy", concept="dog", skip=1)["outline"] == "Leads"
+    assert call("search_taxonomy", query="leash") == [
+        {"path": "Dog > Leads", "id": "3", "synonyms": ["Leashes"]}
+    ]
+    assert call("search_taxonomy", query="beds for a dog", by_meaning=True)[0]["path"] == "Dog > Dog Beds"
+    assert call("search_taxonomy", query="aquarium") == []
+
+
+def test_its_ideas_meet_the_same_rules_and_the_same_review():
+    call = tools()
+    answer = call("propose_concepts", concepts=IDEAS)
+    assert {found["label"]: found.get("reason", "") for found in answer} == {
+        "Crates": "",
+        "Soft Crates": "",
+        "leash": "duplicate: of Leads",
+        "Other": "malformed: a filler",
+        "Odds": "parent dropped",
+    }
+    Path("sheet.csv").write_text("parent,label,decision\nDog,Crates,accept\nCrates,Soft Crates,reject\n")
+    assert [addition.label for addition in taxograft.apply("open/shop.csv", "sheet.csv").additions] == [
+        "Crates"
+    ]
+    crates, soft = call("list_proposals")["proposals"]
+    assert (crates["state"], crates["evidence"], soft["state"]) == (
+        "accepted",
+        ["Every rival has them."],
+        "rejected",
+    )
+    assert call("propose_concepts", concepts=IDEAS[:2])[1]["reason"].startswith("decided before")
+    assert call("propose_concepts", concepts=[{"parent": "Bird", "label": "Cages"}]).startswith("There is no")
+
+
+def test_deciding_and_applying_need_the_hosts_leave():
+    assert not {"decide_proposals", "apply_proposals"} & {tool.name for tool in make_tools(Host())}
+    with pytest.raises(InputError, match="can_apply"):
+        make_apply_proposals(Host(can_decide=True))
+    call = tools(can_decide=True, can_apply=True)
+    [crates] = call("propose_concepts", concepts=IDEAS[:1])
+    assert call("decide_proposals", decisions=[{"id": crates["id"], "decision": "accept"}])["changed"] == 1
+    assert call("apply_proposals")["written"] == "shop.reviewed.csv"
+    assert "Crates" in Path("open/shop.reviewed.csv").read_text(encoding="utf-8")
+    assert Path("open/shop.csv").read_text(encoding="utf-8") == SHOP
+
+
+@pytest.mark.parametrize("name", [".env", ".notes/plan.txt", "id_rsa", "settings.py", "link.txt"])
+def test_no_tool_reads_hidden_or_other_files(name):
+    Path("open/.notes").mkdir()
+    Path("open/.notes/plan.txt").write_text("Plan > SECRET\n")
+    Path("open/link.txt").symlink_to(".notes/plan.txt")
+    if not Path("open", name).exists():
+        Path("open", name).write_text("Plan > SECRET\n")
+    call = tools(model=proposing(lambda label: [f"{label} Red"]), settings={"validator": "none"})
+    answers = [call(tool, taxonomy=name) for tool in ("browse_taxonomy", "expand_taxonomy", "list_proposals")]
+    answers.append(call("extract_ontology", documents=[name]))
+    assert all("host allows" in answer and "SECRET" not in answer for answer in answers)
+
+
+def test_a_lone_folder_is_not_read_letter_by_letter():
+    Path("private.txt").write_text("Plan > SECRET\n")
+    call = tools(folders=str(Path("open").resolve()))
+    assert "outside the folders" in call("browse_taxonomy", taxonomy=str(Path("private.txt").resolve()))
+    assert call("browse_taxonomy")["concepts"] == 5
+    with pytest.raises(InputError):
+        Access(models="hf:large").check_model("hf:l")
+
+
+def test_an_assistant_works_over_mcp():
+    async def session():
+        arguments = ["-m", "taxograft", "mcp", "open", "--can-decide"]
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        ) as client:
+            listed = (await client.list_tools()).tools
+            calls = [
+                ("browse_taxonomy", {}),
+                ("propose_concepts", {"concepts": IDEAS[:2]}),
+                ("list_proposals", {}),
+                ("browse_taxonomy", {"concept": "Bird"}),
+            ]
+            return listed, [
+                await client.call_tool(name, {"taxonomy": "shop.csv"} | more) for name, more in calls
+            ]
+
+    listed, (browsed, _, proposals, mistake) = asyncio.run(session())
+    assert [tool.name for tool in listed] == [tool.name for tool in make_tools(Host(can_decide=True))]
+    assert "Łódź Cats" in json.loads(browsed.content[0].text)["outline"]
+    assert [p["label"] for p in json.loads(proposals.content[0].text)["proposals"]] == [
+        "Crates",
+        "Soft Crates",
+    ]
+    assert mistake.is_error and 'no concept "Bird"' in mistake.content[0].text
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    command = [sys.executable, "-m", "taxograft", "inspect", "open/shop.csv"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
+    )
+    assert "Łódź Cats" in done.stdout.decode()

@@ -77,7 +77,11 @@ class Validation:
     def believes_generator(self) -> bool:
         if self.settled:
             return bool(self.settled["generator_believed"])
-        asks = isinstance(self.settings, ExpandSettings) and self.settings.generator == "list"
+        settings = self.settings
+        asks = isinstance(settings, ExpandSettings) and (settings.generator, settings.context) == (
+            "list",
+            "local",
+        )
         if (
             not asks
             or not self.models.generator_is_served

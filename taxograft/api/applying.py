@@ -1,20 +1,30 @@
 """Write what reviewers accepted."""
 
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
 
 from taxograft import formats
 from taxograft.errors import InputError
-from taxograft.formats import changes
+from taxograft.formats.changes import GivenIds
 from taxograft.formats.files import check_writable
 from taxograft.review.file_review import FileReview
 from taxograft.taxonomy import Addition, Taxonomy
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import Answer, decide
+from taxograft.workspace.event_log import Statement
 from taxograft.workspace.location import cached_workspace
+from taxograft.workspace.output import planned, write_pending
 from taxograft.workspace.pending import LeftOut, PendingChanges
 from taxograft.workspace.store import Store
+from taxograft.workspace.writes import record_write
+
+_NAMED = 10
 
 
 @dataclass
@@ -27,14 +37,8 @@ class Applied:
     left_out: list[LeftOut]
     """What was accepted but could not be added, with the reason."""
     notes: list[str]
-    _review: FileReview = field(repr=False)
-
-    @cached_property
-    def taxonomy(self) -> Taxonomy:
-        """The taxonomy with the additions, under the ids that the file gets."""
-        return changes.plan(
-            self._review.source, self.additions, self.synonyms, self._review.id_range
-        ).taxonomy
+    taxonomy: Taxonomy = field(repr=False)
+    """With the additions, under the ids that the file gets."""
 
 
 def apply(
@@ -49,40 +53,95 @@ def apply(
     id_range: str | None = None,
     kgcl: Path | str | None = None,
     robot: Path | str | None = None,
+    became: Mapping[str, str | None] | None = None,
+    again: bool = False,
 ) -> Applied:
     """Add the accepted proposals, and the rows of `sheet`, to the taxonomy in a file.
 
     Only named files are written: `out` is the whole taxonomy, `kgcl` and `robot` the additions alone.
-    `accept_above` first accepts the undecided proposals that have at least this score.
+    `accept_above` first accepts the undecided proposals that have at least this score. `became` says what
+    became of concepts that cannot be found. `again` also adds what was written before and then removed.
     """
-    path = Path(taxonomy)
-    bulk = Answer.parse({"accept_above": accept_above})
+    path, bulk = Path(taxonomy), Answer.parse({"accept_above": accept_above})
     store = Store(workspace or cached_workspace(path))
-    review = FileReview(path, store, language=language, columns=columns, id_range=id_range)
-    _check_targets(path, sheet, out, kgcl, robot)
-    if out is not None:
-        formats.check_output(review.source, out, id_range)
-    if sheet is None:
-        review.require_runs()
-        decide(review.board, bulk, place="bulk")
-    reading = None if sheet is None else review.read_sheet(Path(sheet), accept_above)
-    plan = PendingChanges.accepted(review.board)
-    undecided, notes = review.board.counts()["undecided"], []
-    if reading:
-        reading.add_own_rows(plan)
-        plan.left_out += reading.left_out
-        undecided += reading.undecided_own_rows
-        notes += reading.notes
-    if out is not None:
-        notes += review.write(plan, Path(out))
-    if kgcl is not None:
-        notes += formats.export_additions(review.source, plan.additions, kgcl, "kgcl", id_range)
-    if robot is not None:
-        notes += formats.export_additions(review.source, plan.additions, robot, "robot", id_range)
-    if plan.synonyms and (kgcl or robot):
+    store.restrict_to_readers_of(path)
+    # Of two at once, the second reads the file when the first has written it.
+    with FileLock(store.folder / "apply.lock", mode=store.path.stat().st_mode & 0o666):
+        review = FileReview(path, store, language=language, columns=columns, id_range=id_range)
+        board, source = review.board, review.source
+        _check_targets(path, sheet, out, kgcl, robot)
+        if out is not None:
+            formats.check_output(source, out, id_range)
+        if sheet is None:
+            review.require_runs()
+        decide(board, Answer.parse({"became": dict(became or {})}), place="bulk")
+        reading = None if sheet is None else review.read_sheet(Path(sheet), accept_above)
+        if reading is None:
+            decide(board, bulk, place="bulk")
+        if again:
+            _ask_again(board)
+        pending, undecided = PendingChanges.accepted(board), board.counts()["undecided"]
+        notes = [*(reading.notes if reading else ()), *_hand_edits(board)]
+        if out is not None:
+            change = write_pending(board, source, pending, Path(out), id_range)
+        else:
+            change = planned(board, source, pending, id_range)
+            if kgcl or robot:
+                record_write(store, source, change, None, board.entries.values())
+        exports: dict[Literal["kgcl", "robot"], Path | str | None] = {"kgcl": kgcl, "robot": robot}
+        ids = GivenIds({p: (id, change.new[id]) for p, id in change.ids.items() if id in change.new})
+        for kind, target in exports.items():
+            if target is not None:
+                notes += formats.export_additions(source, pending.additions, target, kind, id_range, ids)
+    if pending.synonyms and (kgcl or robot):
         notes.append("The export holds the new concepts, but not the new synonyms.")
-    notes = list(dict.fromkeys(notes))
-    return Applied(plan.additions, plan.synonyms, plan.already_there, undecided, plan.left_out, notes, review)
+    return Applied(
+        pending.additions,
+        pending.synonyms,
+        pending.already_there + (reading.already_there if reading else 0),
+        undecided + (reading.undecided_own_rows if reading else 0),
+        pending.left_out + (reading.left_out if reading else []),
+        list(dict.fromkeys(notes + change.notes)),
+        change.taxonomy,
+    )
+
+
+def _removed(board: Board) -> list[Entry]:
+    removed = (entry for entry in board.shown() if entry.removed and not entry.conflict)
+    return [entry for entry in removed if entry.decision and entry.decision.state != "rejected"]
+
+
+def _ask_again(board: Board) -> None:
+    said = {
+        entry.id: Statement(entry.decision, "bulk", 0, board.log.version, again=True)
+        for entry in _removed(board)
+    }
+    if said:
+        board.log.record("bulk", said, {})
+        board.refresh()
+
+
+def _hand_edits(board: Board) -> Iterator[str]:
+    """Where the file and the record differ."""
+    if removed := _removed(board):
+        yield f"Written before and since removed, so not added: {_some(removed)}. --again adds them."
+    rejected = [e for e in board.entries.values() if e.written and e.in_file_as and e.state == "rejected"]
+    if rejected := [entry for entry in rejected if not entry.twin_of]:
+        yield f"Rejected, but written before and still in the file: {_some(rejected)}. Delete them there."
+    for lost in board.lost():
+        new = (
+            PATH_SEPARATOR.join(board.taxonomy.path_labels(lost.candidates[0])) if lost.candidates else "NEW"
+        )
+        old = PATH_SEPARATOR.join(lost.path)
+        yield (
+            f'It is unclear what became of "{old}". Say so as in --became {shlex.quote(f"{old}={new}")}, '
+            'with nothing after "=" if it was deleted.'
+        )
+
+
+def _some(entries: list[Entry]) -> str:
+    more = f" and {len(entries) - _NAMED:,} more" if len(entries) > _NAMED else ""
+    return ", ".join(f'"{entry.label}"' for entry in entries[:_NAMED]) + more
 
 
 def _check_targets(

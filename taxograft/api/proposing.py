@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from taxograft import formats
-from taxograft.api.outputs import default_output, record_output, write_additions
+from taxograft.api.outputs import default_output
 from taxograft.api.results import Extracted, Interrupted, Placed, Result
 from taxograft.api.running import Draw, Job
 from taxograft.engine.resources import Resources
@@ -22,7 +22,8 @@ from taxograft.graph.expand import expand as expansion
 from taxograft.graph.extract import extract as extraction
 from taxograft.graph.place import place as placement
 from taxograft.taxonomy import Taxonomy
-from taxograft.workspace.location import local_workspace
+from taxograft.workspace.location import adopt_output, local_workspace
+from taxograft.workspace.output import write_additions
 from taxograft.workspace.store import Store
 
 File = Path | str
@@ -71,7 +72,8 @@ def extract(
         result.written = Path(
             out or default_output(store, Path(f"{Path(listed[0]).resolve().stem}.json"), "extracted")
         )
-        result.write(result.written)
+        result.write(result.written, like=store.path)
+        adopt_output(store, result.written)
 
     inputs = {"documents": listed} | ({} if into is None else {"taxonomy": into})
     options["examples"] = examples and str(examples)
@@ -128,7 +130,6 @@ def _run(
         result = kind(**output)
         if write:
             write(result, job.store)
-            record_output(job.store, Path(str(result.written)))
         return result
 
     try:

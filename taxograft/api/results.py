@@ -59,11 +59,12 @@ class Extracted(Result):
         given: list[Any] = [self.triples, self.dropped]
         self.triples, self.dropped = ([Triple(**data) for data in triples] for triples in given)
 
-    def write(self, out: Path | str) -> None:
+    def write(self, out: Path | str, like: Path | None = None) -> None:
+        """The file is no more readable than `like`."""
         if self.submission is not None and Path(out).suffix.lower() == ".json":
-            write_json(Path(out), self.submission)
+            write_json(Path(out), self.submission, like)
         else:
-            write_triples(Path(out), self.triples, self.dropped)
+            write_triples(Path(out), self.triples, self.dropped, like)
 
 
 class Interrupted(KeyboardInterrupt):

@@ -14,6 +14,7 @@ from taxograft.errors import InputError
 from taxograft.graph.nesting import RECURSION_LIMIT
 from taxograft.graph.wiring import Drawing
 from taxograft.nodes.finish import finish
+from taxograft.permissions import restrict
 from taxograft.workspace.store import Store
 
 Draw = Callable[[Resources], Drawing]
@@ -56,7 +57,10 @@ class Job:
     def _lock(self) -> Any:
         folder = Path(self._loaded["workspace"]) / "running"
         folder.mkdir(exist_ok=True)
-        lock = FileLock(folder / f"{self._loaded['run_id']}.lock")
+        restrict(folder, self.store.path)
+        lock = FileLock(
+            folder / f"{self._loaded['run_id']}.lock", mode=self.store.path.stat().st_mode & 0o666
+        )
         try:
             return lock.acquire(blocking=False)
         except Timeout:

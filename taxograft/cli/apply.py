@@ -8,6 +8,7 @@ import typer
 
 from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
 from taxograft.cli.messages import counted
+from taxograft.errors import InputError
 
 
 def apply(
@@ -28,6 +29,15 @@ def apply(
     robot: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Also write the additions as a ROBOT template.")
     ] = None,
+    became: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OLD=NEW", help="What became of a concept that cannot be found; OLD= if deleted."
+        ),
+    ] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also add what was written before and then removed from the file.")
+    ] = False,
     id_range: IdRange = None,
     language: Language = None,
     columns: Columns = None,
@@ -35,7 +45,7 @@ def apply(
 ) -> None:
     """Write the file with the accepted proposals, or with a sheet's rows."""
     from taxograft.api import applying
-    from taxograft.api.outputs import default_output, open_store, record_output
+    from taxograft.api.outputs import default_output, open_store
 
     store = open_store(file, workspace)
     out = output or default_output(store, file, "reviewed")
@@ -50,8 +60,9 @@ def apply(
         id_range=id_range,
         kgcl=kgcl,
         robot=robot,
+        became=dict(map(_old_and_new, became or ())),
+        again=again,
     )
-    record_output(store, out)
     synonyms = f" and {counted(len(applied.synonyms), 'synonym')}" if applied.synonyms else ""
     print(f"Wrote {out} with {counted(len(applied.additions), 'new concept')}{synonyms}.")
     for export in filter(None, (kgcl, robot)):
@@ -63,3 +74,10 @@ def apply(
         print(line, file=sys.stderr)
     if not all(item.by_choice for item in applied.left_out):
         raise typer.Exit(1)
+
+
+def _old_and_new(text: str) -> tuple[str, str | None]:
+    old, equals, new = text.partition("=")
+    if not equals:
+        raise InputError(f'Cannot use --became "{text}". Write OLD=NEW, or OLD= for a deleted concept.')
+    return old, new.strip() or None

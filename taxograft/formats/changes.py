@@ -1,16 +1,29 @@
 """Give additions their real ids."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean, path_id
-from taxograft.formats.ids import Minter
+from taxograft.formats.ids import Minter, parse_range
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.source import Change, Source
 from taxograft.taxonomy import Addition, Concept, Taxonomy
 
 
-def minter_for(source: Source, id_range: str | None, grown: Taxonomy | None = None) -> Minter | None:
+@dataclass
+class GivenIds:
+    """The ids that earlier outputs hold. Each stays with its concept."""
+
+    by_addition: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The id, and the parent's id."""
+    all: set[str] = field(default_factory=set)
+
+
+def minter_for(
+    source: Source, id_range: str | None, grown: Taxonomy | None = None, given: Iterable[str] = ()
+) -> Minter | None:
     """None for a file without ids."""
     if source.identity in ("label", "path"):
         if id_range is not None:
@@ -19,7 +32,7 @@ def minter_for(source: Source, id_range: str | None, grown: Taxonomy | None = No
     return Minter(
         grown or source.taxonomy,
         source.own_ids(),
-        source.reserved_ids(),
+        {*source.reserved_ids(), *given},
         id_range,
         codes_give_parents=source.identity == "code",
     )
@@ -30,17 +43,31 @@ def plan(
     additions: Sequence[Addition],
     synonyms: Sequence[tuple[str, str]] = (),
     id_range: str | None = None,
+    given: GivenIds | None = None,
 ) -> Change:
     """What is already there is left out, so that no addition collides with a concept."""
     grown = source.taxonomy.copy() if additions else source.taxonomy
     change = Change(grown)
-    minter = minter_for(source, id_range, grown) if additions or id_range is not None else None
-    real_ids: dict[str, str] = {}
+    given = given or GivenIds()
+    minter = minter_for(source, id_range, grown, given.all) if additions or id_range is not None else None
+    taken = {*source.reserved_ids(), *(c.id for c in grown.deprecated)} if given.all else set()
     families: dict[str, dict[str, str]] = {}
 
     def real_id(reference: str) -> str:
-        if (id := real_ids.get(reference, reference)) not in grown:
+        if (id := change.ids.get(reference, reference)) not in grown:
             raise InputError(f'{source.path} has no concept "{reference}" to add to. Was the file changed?')
+        return id
+
+    def new_id(addition: str, parent: str, label: str) -> str:
+        if minter is None:
+            return label if source.label_is_identity else path_id(parent, label)
+        old, old_parent = given.by_addition.get(addition, ("", ""))
+        still_fits = (source.identity != "code" or parent == old_parent) and _is_in_range(old, id_range)
+        if old and still_fits and old not in grown and old not in taken:
+            return old
+        id = minter.mint(parent, label)
+        if old:
+            change.notes.append(f'"{label}" has the id {id} now, since {old} is taken or no longer fits.')
         return id
 
     for addition in additions:
@@ -51,14 +78,8 @@ def plan(
             raise InputError(f'"{label}" would be more than {MAX_DEPTH} levels deep, which is the limit.')
         if parent not in families:
             families[parent] = {grown.label(child): child for child in grown.children(parent)}
-        id = families[parent].get(label) or (
-            minter.mint(parent, label)
-            if minter
-            else label
-            if source.label_is_identity
-            else path_id(parent, label)
-        )
-        real_ids[addition.id] = id
+        id = families[parent].get(label) or new_id(addition.id, parent, label)
+        change.ids[addition.id] = id
         if id in grown:
             change.notes.append(f'"{label}" is already in the file, and was not added again.')
             continue
@@ -73,3 +94,8 @@ def plan(
         edges = ((parent, c.id) for c in grown for parent in grown.parents(c.id))
         change.taxonomy = Taxonomy(concepts, edges, language=grown.language, deprecated=grown.deprecated)
     return change
+
+
+def _is_in_range(id: str, id_range: str | None) -> bool:
+    number = re.search(r"[0-9]+$", id)
+    return id_range is None or (number is not None and int(number[0]) in parse_range(id_range))

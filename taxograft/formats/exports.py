@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from taxograft.formats.changes import plan
+from taxograft.formats.changes import GivenIds, plan
 from taxograft.formats.files import write_atomically
 from taxograft.formats.iris import curie_or_iri
 from taxograft.formats.source import Change, Source
@@ -18,13 +18,14 @@ def export_additions(
     out: Path | str,
     kind: Literal["kgcl", "robot"],
     id_range: str | None = None,
+    given: GivenIds | None = None,
 ) -> list[str]:
     """KGCL commands or a ROBOT template, with the ids that `write` gives. Returns notes for the user."""
-    change = plan(source, additions, id_range=id_range)
+    change = plan(source, additions, id_range=id_range, given=given)
     if kind == "kgcl":
-        write_atomically(out, _kgcl(change, source.hierarchy_property).encode())
+        write_atomically(out, _kgcl(change, source.hierarchy_property).encode(), source.path)
     else:
-        write_rows(out, _robot_template(change, source.hierarchy_property))
+        write_rows(out, _robot_template(change, source.hierarchy_property), source.path)
     return list(dict.fromkeys(change.notes))
 
 

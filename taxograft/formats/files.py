@@ -4,13 +4,14 @@ import io
 import os
 import secrets
 import shutil
-from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from taxograft.errors import InputError, fault_kind
 from taxograft.formats.bad_file import naming
 from taxograft.formats.limits import MAX_FILE_BYTES
 from taxograft.formats.text_file import TextFile
+from taxograft.permissions import give_to, restrict
 
 
 def read_bytes(path: Path) -> bytes:
@@ -41,20 +42,39 @@ def check_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: it is read-only. Choose another output.")
 
 
-def write_atomically(path: Path | str, data: bytes) -> None:
-    """The file is afterwards whole and new, or as it was. It keeps its permissions and links to it."""
+def write_atomically(path: Path | str, data: bytes, like: Path | None = None) -> None:
+    """The file is afterwards whole and new, or as it was. It keeps its owner, permissions and links to it.
+
+    It is no more readable than `like`.
+    """
     check_writable(Path(path))
     target = Path(path).resolve()
     draft = target.with_name(f".taxograft-{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            keeps_owner = True
+            if target.exists():
+                keeps_owner = give_to(draft, target.stat().st_uid, target.stat().st_gid)
+                shutil.copymode(target, draft)
+            restrict(draft, like or target)
+            _write_through(file, data)
+        if keeps_owner:
+            draft.replace(target)
+        else:
+            # Only root may give a file away, so another's is written over, with the draft as its safe copy.
+            restrict(target, like or target)
+            safe_copy = draft.rename(draft.with_name(f"{target.name}.{draft.stem[1:]}"))
+            with target.open("r+b") as file:
+                _write_through(file, data)
+            safe_copy.unlink()
     except OSError as error:
         raise fault_kind(error)(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _write_through(file: BinaryIO, data: bytes) -> None:
+    file.write(data)
+    file.truncate()
+    file.flush()
+    os.fsync(file.fileno())

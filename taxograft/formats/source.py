@@ -34,6 +34,8 @@ class Change:
     synonyms: dict[str, list[str]] = field(default_factory=dict)
     """New synonyms by id, of old concepts and of new ones."""
     notes: list[str] = field(default_factory=list)
+    ids: dict[str, str] = field(default_factory=dict)
+    """The id that each addition got."""
 
     def branches(self) -> Iterator[tuple[str, list[str]]]:
         """Each old concept that gains children, with all that is new below it, depth first.

@@ -31,19 +31,27 @@ def check_triples_output(out: Path) -> None:
     check_writable(out)
 
 
-def write_triples(out: Path, kept: Sequence[Triple], dropped: Sequence[Triple] = ()) -> None:
+def write_triples(
+    out: Path, kept: Sequence[Triple], dropped: Sequence[Triple] = (), like: Path | None = None
+) -> None:
     """Only JSON lists the dropped ones."""
     check_triples_output(out)
     if out.suffix.lower() == ".json":
-        write_json(out, {"triples": [t.to_json() for t in kept], "dropped": [t.to_json() for t in dropped]})
+        write_json(
+            out, {"triples": [t.to_json() for t in kept], "dropped": [t.to_json() for t in dropped]}, like
+        )
     elif out.suffix.lower() == ".ttl":
-        write_atomically(out, _turtle(kept))
+        write_atomically(out, _turtle(kept), like)
     else:
-        write_rows(out, [_COLUMNS, *([_cell(getattr(triple, name)) for name in _COLUMNS] for triple in kept)])
+        write_rows(
+            out, [_COLUMNS, *([_cell(getattr(triple, name)) for name in _COLUMNS] for triple in kept)], like
+        )
 
 
-def write_json(out: Path, data: Any) -> None:
-    write_atomically(out, json.dumps(data, ensure_ascii=False, indent=1).encode(errors="replace") + b"\n")
+def write_json(out: Path, data: Any, like: Path | None = None) -> None:
+    write_atomically(
+        out, json.dumps(data, ensure_ascii=False, indent=1).encode(errors="replace") + b"\n", like
+    )
 
 
 def _cell(value: Any) -> Any:

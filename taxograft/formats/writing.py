@@ -1,10 +1,15 @@
 """Write a file with its additions, or convert it."""
 
+import hashlib
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from filelock import FileLock
+
 from taxograft.errors import InputError, TaxograftError
+from taxograft.folders import cache_folder
 from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.changes import minter_for, plan
 from taxograft.formats.conversion import converter_for
@@ -36,33 +41,52 @@ def write(
     id_range: str | None = None,
 ) -> list[str]:
     """The source plus the additions, converted if `out` has another extension. Returns notes for the user."""
-    out = Path(out)
     if additions:
         check_output(source, out)
-    change = plan(source, additions, synonyms, id_range)
+    return write_change(source, plan(source, additions, synonyms, id_range), Path(out))
+
+
+def write_change(source: Source, change: Change, out: Path) -> list[str]:
     if not _same_format(source.path, out):
         if source.holds_more:
             change.notes.append(
                 f"{source.path.name} says more than ids, labels in one language, synonyms, definitions "
                 "and parents; only those are converted."
             )
-        return change.notes + write_taxonomy(change.taxonomy, out, has_ids=source.identity in ("id", "code"))
+        has_ids = source.identity in ("id", "code")
+        return change.notes + write_taxonomy(change.taxonomy, out, has_ids=has_ids, like=source.path)
     if change.synonyms and not source.holds_synonyms:
         lost = sum(map(len, change.synonyms.values()))
         change.notes.append(f"{out.name} has no place for synonyms, so {lost} were not written.")
         change.synonyms = {}
     data = source.given.data
-    if out.exists() and source.path.exists() and out.samefile(source.path) and read_bytes(out) != data:
-        raise InputError(f"{out} has changed since it was read, and is left as it is. Run the command again.")
     if change.new or change.synonyms:
         with naming(source.path):
             data = source.extended(change)
         _check_extension(replace(source.given, data=data), change, out)
-    write_atomically(out, data)
+    # By name first: another process may replace the file between two looks at it.
+    if source.path.exists() and (
+        out.resolve() == source.path.resolve() or (out.exists() and out.samefile(source.path))
+    ):
+        _write_in_place(source, out, data)
+    else:
+        write_atomically(out, data, source.path)
     return change.notes
 
 
-def write_taxonomy(taxonomy: Taxonomy, out: Path | str, *, has_ids: bool = False) -> list[str]:
+def _write_in_place(source: Source, path: Path, data: bytes) -> None:
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
+    with FileLock(cache_folder("locks") / name, mode=0o600):
+        if read_bytes(path) != source.given.data:
+            raise InputError(
+                f"{path} has changed since it was read, and is left as it is. Run the command again."
+            )
+        write_atomically(path, data)
+
+
+def write_taxonomy(
+    taxonomy: Taxonomy, out: Path | str, *, has_ids: bool = False, like: Path | None = None
+) -> list[str]:
     """A new file in the format of its extension. Without `has_ids`, concepts are numbered afresh."""
     out = Path(out)
     notes: list[str] = []
@@ -71,7 +95,7 @@ def write_taxonomy(taxonomy: Taxonomy, out: Path | str, *, has_ids: bool = False
     written = _read_back(GivenFile(out, data), out)
     if lost := {concept.label for concept in taxonomy} - {concept.label for concept in written}:
         raise _unfaithful(out, f'"{min(lost)}" would be lost')
-    write_atomically(out, data)
+    write_atomically(out, data, like)
     return notes
 
 

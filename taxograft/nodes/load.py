@@ -10,6 +10,7 @@ from uuid import uuid4
 from taxograft.engine.identity import identity
 from taxograft.engine.resources import Given, Resources
 from taxograft.engine.state import Update
+from taxograft.permissions import files_among
 from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
 from taxograft.sources import agent, documents, memory, terms
 from taxograft.workspace.store import Item, Store
@@ -23,9 +24,9 @@ def load_concepts(state: Mapping[str, Any], resources: Resources) -> Update:
 
 def load_terms(state: Mapping[str, Any], resources: Resources) -> Update:
     settings = PlaceSettings.parse(resources.permitted(state.get("settings")))
-    items = terms.items(state.get("terms"), resources)
+    items = terms.items(listed := state.get("terms"), resources)
     given = resources.read(state.get("taxonomy"), settings)
-    return _open("place", resources, settings, given, items) | {
+    return _open("place", resources, settings, given, items, [] if isinstance(listed, list) else [listed]) | {
         "terms": f"{len(items)} terms, in the workspace"
     }
 
@@ -35,7 +36,16 @@ def load_documents(state: Mapping[str, Any], resources: Resources) -> Update:
     shown = list(map(astuple, documents.examples(settings, resources)))
     task, items = documents.items(state.get("documents"), resources)
     given = None if state.get("taxonomy") is None else resources.read(state["taxonomy"], settings)
-    return _open("extract", resources, settings, given, items, task=task, demonstrations=_digest(shown)) | {
+    return _open(
+        "extract",
+        resources,
+        settings,
+        given,
+        items,
+        [state.get("documents")],
+        task=task,
+        demonstrations=_digest(shown),
+    ) | {
         "documents": f"{len(items)} passages, in the workspace",
     }
 
@@ -52,12 +62,14 @@ def _open(
     settings: ProposalSettings,
     given: Given | None,
     items: Sequence[Item],
+    read: Sequence[Any] = (),
     **more: Any,
 ) -> Update:
-    """`more` is whatever else tells this run from others."""
+    """`read` are the inputs that the items come from. `more` is whatever else tells this run from others."""
     taxonomy = given.taxonomy if given else None
     owner = given.owner if given else _digest([item.payload for item in items])
     store = Store(resources.find_workspace(owner, settings.workspace))
+    store.restrict_to_readers_of(*files_among([owner, *read]))
     earlier = {run.id for run in store.runs() if run.kind == kind and run.waves}
     more["identity"] = identity(resources, settings, taxonomy, store)
     more |= given.abilities if given else {}

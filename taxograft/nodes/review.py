@@ -7,7 +7,7 @@ from langgraph.types import interrupt
 
 from taxograft.errors import InputError
 from taxograft.workspace.board import Board
-from taxograft.workspace.deciding import Answer, decide
+from taxograft.workspace.deciding import Answer, ConflictError, decide
 from taxograft.workspace.decisions import run_taxonomy
 from taxograft.workspace.store import Store
 
@@ -34,12 +34,15 @@ def review(state: Mapping[str, Any]) -> dict[str, Any]:
             if entry.state == "undecided"
         ],
     }
+    # What is listed was undecided. Any other decision may be overruled only after the error has named it.
+    seen = 0
     while True:
         answer = interrupt(question)
         try:
-            decide(board, Answer.parse(answer), among=set(entries))
+            decide(board, Answer.parse(answer).model_copy(update={"seen": seen}), among=set(entries))
         except InputError as error:
             # Raising would strand the thread, since every retry is handed the same answer again.
             question = question | {"error": f"{error} Nothing was recorded."}
+            seen = board.log.version if isinstance(error, ConflictError) else seen
         else:
             return {}

@@ -10,6 +10,7 @@ from taxograft.formats.files import read_bytes
 from taxograft.review.sheet import SheetReading
 from taxograft.review.sheet_rows import sheet_cells
 from taxograft.workspace.board import Board
+from taxograft.workspace.output import write_pending
 from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
 
@@ -27,15 +28,14 @@ class FileReview:
         """The file is read as the newest run read it, unless `language` or `columns` say otherwise."""
         self.path = path
         self.store = store
-        runs = store.runs()
-        settings = runs[-1].settings if runs else {}
-        self._language = language or settings.get("language")
-        self._columns = dict(columns or settings.get("columns") or {})
+        options = store.reading_options()
+        self._language = language or options["language"]
+        self._columns = dict(columns or options["columns"])
         self.id_range = id_range
         self._load()
 
     def require_runs(self) -> None:
-        if not self.store.runs():
+        if not (self.store.runs() or self.board.entries):
             raise InputError(
                 f"There are no proposals for {self.path} in {self.store.folder}. "
                 "Run expand first, or name its workspace with --workspace."
@@ -49,9 +49,9 @@ class FileReview:
         self._load()
         return True
 
-    def write(self, plan: PendingChanges, out: Path) -> list[str]:
-        """Write the file with the plan's additions, and return the format's notes."""
-        return formats.write(self.source, plan.additions, out, synonyms=plan.synonyms, id_range=self.id_range)
+    def write(self, pending: PendingChanges, out: Path, *, kept: bool = True) -> list[str]:
+        """Returns the format's notes. A download is not `kept` at `out`."""
+        return write_pending(self.board, self.source, pending, out, self.id_range, kept=kept).notes
 
     def write_sheet(self, path: Path, *, dropped: bool = False) -> int:
         """Write a row for each proposal, and return how many."""
@@ -60,7 +60,7 @@ class FileReview:
                 f"{path} may hold work that is not in the workspace. Apply it, or name another sheet."
             )
         cells = sheet_cells(self.board, dropped=dropped)
-        formats.write_rows(path, cells)
+        formats.write_rows(path, cells, self.path)
         self.store.remember(_replaceable(path), True)
         return len(cells) - 1
 
@@ -70,7 +70,7 @@ class FileReview:
         if reading.nothing_fits:
             raise InputError(f"No row of {path} fits {self.path}. The first is {reading.left_out[0]}")
         reading.record(accept_above)
-        if reading.wholly_recorded:
+        if reading.wholly_recorded and not reading.left_out:
             self.store.remember(_replaceable(path), True)
         return reading
 
@@ -80,6 +80,7 @@ class FileReview:
         self.board = Board(
             self.store,
             self.source.taxonomy,
+            path=self.path,
             holds_synonyms=self.source.holds_synonyms,
             label_is_identity=self.source.label_is_identity,
         )
@@ -87,7 +88,7 @@ class FileReview:
 
     def _stamp(self) -> object:
         status = self.path.stat() if self.path.exists() else None
-        return status and (status.st_mtime_ns, status.st_size), self.store.runs()
+        return status and (status.st_mtime_ns, status.st_size, status.st_ino), self.store.runs()
 
 
 def _replaceable(sheet: Path) -> str:

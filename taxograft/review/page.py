@@ -83,7 +83,7 @@ class ReviewPage:
         self._review.refresh()
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder) / self._result_name()
-            self._review.write(PendingChanges.accepted(self._review.board), out)
+            self._review.write(PendingChanges.accepted(self._review.board), out, kept=False)
             disposition = f"attachment; filename*=utf-8''{quote(out.name)}"
             return Response(
                 out.read_bytes(), 200, {"Content-Disposition": disposition}, "application/octet-stream"

@@ -1,34 +1,23 @@
-"""Read a sheet's rows as decisions on proposals, or as concepts of the reviewer's own."""
+"""Read what was changed in a sheet as decisions."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
 from taxograft.formats.tables.rows import WORKBOOKS
-from taxograft.review.sheet_rows import Row, read_sheet_rows
-from taxograft.taxonomy import Concept
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.taxonomy.labels import exact_key, name_key
+from taxograft.review.sheet_matching import MatchedRows
+from taxograft.review.sheet_rows import Row, exported_row, is_garbled, read_sheet_rows
+from taxograft.taxonomy.labels import name_key
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import Answer, DecisionRequest, clean_label, decide
-from taxograft.workspace.pending import LeftOut, PendingChanges
+from taxograft.workspace.entries import OWN
+from taxograft.workspace.event_log import Statement
+from taxograft.workspace.pending import LeftOut
 
-# A "did you mean" compares every label, which is too slow for a sheet that belongs to another file.
-_ROWS_WITH_HINTS = 20
-# What a spreadsheet turns into a number, a date or a truth value when it opens a CSV file.
-_RETYPED = re.compile(
-    r"true|false|#\w+[?!]|(?=.*\d)(?:[\d\s.,:/%+$€£()e-]|[ap]m|(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
-    r"[a-z]{0,6}+)+",
-    re.IGNORECASE,
-)
-
-
-class _Disagreement(InputError):
-    """Two rows contradict each other, so neither can be trusted."""
+_LOST_LETTERS = re.compile(r"\?\?|\ufffd|^\?|\w\?\w")
 
 
 class SheetReading:
@@ -37,214 +26,193 @@ class SheetReading:
     def __init__(self, board: Board, path: Path) -> None:
         rows, self.notes = read_sheet_rows(path)
         self.left_out: list[LeftOut] = []
-        self.undecided_own_rows = 0
         self._board = board
-        self._name = path.name
-        self._place = f"sheet:{path.name}"
-        self._places = {id: step.place for step in board.log.steps("decision") for id in step.ids}
         self._keeps_text = path.suffix.lower() in WORKBOOKS
         self._requests: dict[str, tuple[Row, DecisionRequest]] = {}
-        self._own: list[tuple[Row, str, str]] = []
-        """Each row of the reviewer's own, with its id and its parent's (or what it is a synonym of)."""
-        self._by_id = self._rows_by_id(rows)
-        self._tree = board.taxonomy.copy()
-        self._proposed: dict[tuple[str | None, str], Entry] = {}
-        self._graft_proposals()
-        identified = set(self._by_id.values())
-        self._read_by_name([row for row in rows if row not in identified])
-        for id, row in self._by_id.items():
+        self._matched = matched = MatchedRows(board, [self._mended(row) for row in rows], path.name)
+        self._held: set[str] = set()
+        """Names that a row has something to say of, which could not be recorded."""
+        self._earlier: dict[str, list[Statement]] = defaultdict(list)
+        """What sheets have said of each proposal."""
+        for step in board.log.steps("decision"):
+            for id, said in step.statements.items() if step.place.startswith("sheet:") else ():
+                self._earlier[id].append(said)
+        self._place = self._place_of(path)
+        for row, reason in matched.unmatched:
+            self._leave_out(row, reason)
+        for id in (*matched.own, *matched.by_id):
+            row = matched.own[id][0] if id in matched.own else matched.by_id[id]
             try:
-                self._read_decision(row, board.entry(id))
+                if (
+                    request := self._own_request(id)
+                    if id in matched.own
+                    else self._request(row, board.entry(id))
+                ):
+                    self._requests[id] = row, request
             except InputError as error:
                 self._leave_out(row, str(error))
-
-    @property
-    def wholly_recorded(self) -> bool:
-        """Whether the workspace holds all that the sheet says."""
-        return not (self._own or self.left_out or self.notes or self.undecided_own_rows)
+        self.undecided_own_rows, self.already_there = len(matched.undecided), matched.already_there
+        self.wholly_recorded = not (self.notes or self.undecided_own_rows)
+        """Whether, but for what is left out, the workspace holds all that the sheet says."""
+        self._name_missing_own_rows(path.name)
 
     @property
     def nothing_fits(self) -> bool:
-        return bool(self.left_out) and not self._own and not self._by_id
+        matched = self._matched
+        return bool(self.left_out) and not (matched.own or matched.by_id or matched.already_there)
 
     def record(self, accept_above: float | None = None) -> None:
-        requests = [request for _, request in self._requests.values()]
+        """Then accept in bulk, but nothing of which a row says anything else."""
+        board, requests = self._board, self._requests
         decide(
-            self._board,
-            Answer.parse({"decisions": requests, "accept_above": accept_above}),
+            board,
+            Answer.parse({"decisions": [request for _, request in requests.values()]}),
             place=self._place,
-            on_misfit=lambda id, error: self._leave_out(self._requests[id][0], str(error)),
+            rows={id: row.digest for id, (row, _) in requests.items()},
+            on_misfit=lambda id, error: self._leave_out(requests[id][0], str(error)),
         )
+        free = {
+            id for id, entry in board.entries.items() if self._held.isdisjoint((id, name_key(entry.label)))
+        }
+        decide(board, Answer.parse({"accept_above": accept_above}), place="bulk", among=free)
 
-    def add_own_rows(self, plan: PendingChanges) -> None:
-        added: dict[str, str | None] = {}
-        for row, id, target in self._own:
-            parent = added.get(target, target)
-            if row.decision == "synonym":
-                plan.add_synonym(target, row.label)
-            elif parent is not None and plan.holds(parent):
-                added[id] = plan.add(id, parent, row.label)
-            else:
-                self._leave_out(row, "its parent is not accepted")
-
-    def _rows_by_id(self, rows: Sequence[Row]) -> dict[str, Row]:
-        """Of rows that share an id, because one was copied to make another, the least changed keeps it."""
-        board = self._board
-        chosen: dict[str, Row] = {}
-        known = [(board.entry(row.id), row) for row in rows if row.id in board.entries]
-        for entry, row in sorted(known, key=lambda pair: pair[1].label != pair[0].label):
-            chosen.setdefault(entry.id, row)
-        return chosen
-
-    def _graft_proposals(self) -> None:
-        for entry in sorted(self._board.shown(), key=lambda entry: entry.level):
-            if entry.in_file_as is None and entry.parent_id in self._tree:
-                names = (entry.label, entry.proposal.label)
-                self._proposed |= {(entry.parent_id, exact_key(name)): entry for name in names}
-                row = self._by_id.get(entry.id)
-                self._tree.add(
-                    Concept(entry.id, (row and row.label) or entry.label).with_synonyms(*names),
-                    entry.parent_id,
-                )
-
-    def _read_by_name(self, rows: list[Row]) -> None:
-        """A row may be below another, wherever that stands in the sheet."""
-        while rows:
-            coming = Counter(name_key(row.label) for row in rows)
-            waits = [
-                coming[_last_name(row.parent)] > (_last_name(row.parent) == name_key(row.label))
-                for row in rows
-            ]
-            if all(waits):
-                waits = [not self._tree.find(row.parent) for row in rows]
-            if all(waits):
-                waits = [False] * len(rows)
-            for row, wait in zip(rows, waits, strict=True):
-                if not wait:
-                    self._read_named(row)
-            rows = [row for row, wait in zip(rows, waits, strict=True) if wait]
-
-    def _read_named(self, row: Row) -> None:
-        try:
-            if self._is_proposed(row):
-                self._adopt(row)
-            elif row.decision == "accept":
-                self._read_own_concept(replace(row, label=clean_label(row.label)), self._parent(row))
-            elif row.decision == "synonym":
-                self._read_own_synonym(row)
-            elif row.label and not row.decision:
-                self.undecided_own_rows += 1
-        except _Disagreement:
-            raise
-        except InputError as error:
-            self._leave_out(row, str(error))
-
-    def _adopt(self, row: Row) -> None:
-        """Take a row without a known id as the decision on the proposal that it names."""
-        parent = self._parent(row)
-        entry = self._proposed.get((parent, exact_key(row.label)))
-        if entry is None:
-            raise InputError('its "path" is not that of the proposal with this name')
-        row = replace(row, parent=self._board.label(parent), exported="")
-        other = self._by_id.get(entry.id)
-        if other is None or not other.decision:
-            self._by_id[entry.id] = row
-        elif row.decision not in ("", other.decision):
-            raise _Disagreement(
-                f'{self._name}: rows {other.number} and {row.number} disagree about "{row.label}". Keep one.'
+    def _place_of(self, path: Path) -> str:
+        """A file is the same sheet as before, unless it has new decisions and none of its old ones."""
+        board, name = self._board, f"sheet:{self._board.store.relative(path)}\t"
+        last = board.log.last_step(name)
+        place = last.place if last else name
+        before = {id: self._said_here(id, row, place) for id, row in self._matched.by_id.items()}
+        old_rows = [self._matched.by_id[id] for id, said in before.items() if said and said.decision]
+        has_new = any(not before[id] and not row.untouched for id, row in self._matched.by_id.items())
+        if old_rows and has_new and all(row.untouched for row in old_rows):
+            self.notes.append(
+                f"{path.name} seems to be another copy than before, so its earlier decisions stay."
             )
+            return f"{name}{board.log.version}"
+        return place
 
-    def _is_proposed(self, row: Row) -> bool:
-        return any((id, exact_key(row.label)) in self._proposed for id in self._tree.find(row.parent))
+    def _said_here(self, id: str, row: Row, place: str) -> Statement | None:
+        """What this row said when the sheet was last applied."""
+        earlier = reversed(self._earlier.get(id, ()))
+        return next((said for said in earlier if said.place == place and said.number > (row.seen or 0)), None)
 
-    def _read_own_concept(self, row: Row, parent: str) -> None:
-        tree, key = self._tree, exact_key(row.label)
-        id = f"row:{row.number}"
-        anywhere = self._board.label_is_identity
-        rivals = (other for other in tree.named(row.label) if anywhere or parent in tree.parents(other))
-        if key not in map(exact_key, tree.labels(rivals)):
-            tree.add(Concept(id, row.label), parent)
-        self._own.append((row, id, parent))
+    def _mended(self, row: Row) -> Row:
+        """Without what a spreadsheet did to its cells."""
+        if self._keeps_text or row.id not in self._board.entries:
+            return row
+        entry = self._board.entry(row.id)
+        now, proposal = exported_row(self._board, entry), entry.proposal
+        texts = {
+            "label": (now.label, proposal.label),
+            "parent": (now.parent, proposal.parent),
+            "path": (now.path, " > ".join(proposal.path)),
+            "synonym_of": (now.synonym_of,),
+        }
+        cells = {
+            name: next((clean(t) for t in known if is_garbled(getattr(row, name), t)), None)
+            for name, known in texts.items()
+        }
+        mended = replace(row, **{name: text for name, text in cells.items() if text})  # type: ignore[arg-type]
+        if row.label in map(clean, texts["label"]):
+            return replace(mended, label=row.label)
+        if cells["label"] and not mended.untouched:
+            self.notes.append(
+                f'Row {row.number}: kept "{mended.label}", which a spreadsheet seems to have turned into '
+                f'"{row.label}". To rename it, use the page or an xlsx sheet.'
+            )
+        return mended
 
-    def _read_own_synonym(self, row: Row) -> None:
-        if not self._board.holds_synonyms:
-            raise InputError("this file cannot hold synonyms")
-        concept = self._board.taxonomy.resolve(_synonym_of(row))
-        self._own.append((replace(row, label=clean_label(row.label)), "", concept))
+    def _own_request(self, id: str) -> DecisionRequest:
+        row, target = self._matched.own[id]
+        parent, concept = (None, target) if row.decision == "synonym" else (target, None)
+        label = self._new_label(row)
+        return DecisionRequest(id=id, decision="add", label=label, parent=parent, synonym_of=concept, seen=0)
 
-    def _read_decision(self, row: Row, entry: Entry) -> None:
-        from_here = entry.decision is not None and self._places.get(entry.id) == self._place
-        # A row that nobody touched must not overrule what was decided on the page since.
-        if row.untouched and not from_here:
-            return
-        if not row.decision:
-            if from_here or row.was_decided:
-                self._requests[entry.id] = row, DecisionRequest(id=entry.id, decision="undo")
-            elif row.exported and row.label != entry.label and entry.decision is None:
-                self.notes.append(f'Row {row.number} ("{row.label}") was edited, but has no decision.')
-            return
-        request = DecisionRequest(id=entry.id, decision=row.decision, **self._details(row, entry))
-        self._requests[entry.id] = row, request
+    def _request(self, row: Row, entry: Entry) -> DecisionRequest | None:
+        """None unless the row was changed, since it was exported or last applied."""
+        before = self._said_here(entry.id, row, self._place)
+        if row.untouched and not before:
+            return None
+        # Under another name, an old sheet's row makes a conflict, if there is a decision to contest.
+        known = [before] if before else [] if entry.decision else self._earlier.get(entry.id, [])
+        if said := next((said for said in reversed(known) if said.row == row.digest), None):
+            if said.decision and said.decision != entry.decision and said not in entry.statements:
+                since = entry.statements[-1]
+                raise InputError(f"conflict: the row was applied before, and then {since}, which stands")
+            return None
+        seen = self._seen(row, entry)
+        if row.decision:
+            details = self._details(row, entry)
+            decision = "synonym" if "synonym_of" in details else row.decision
+            return DecisionRequest(id=entry.id, decision=decision, seen=seen, **details)
+        if row.exported and (row.path_edited or row.stamp.partition("-")[2] not in row.exported):
+            self._held.add(entry.id)
+            self.notes.append(f'Row {row.number} ("{row.label}") was edited, but has no decision.')
+        if before or row.was_decided:
+            return DecisionRequest(id=entry.id, decision="undo", seen=seen)
+        return None
+
+    def _seen(self, row: Row, entry: Entry) -> int:
+        """A row from the first release has no version, but its stamp may show what stands now."""
+        if row.seen is not None:
+            return row.seen
+        return self._board.log.version if row.exported == exported_row(self._board, entry).stamp else 0
 
     def _details(self, row: Row, entry: Entry) -> dict[str, str]:
         if row.decision == "reject":
             return {}
-        details = {"label": clean_label(row.label)}
-        if row.label != entry.label and self._reads_as(row.label, entry.label):
-            details["label"] = entry.label
-            self.notes.append(
-                f'Row {row.number}: kept "{entry.label}", which a spreadsheet seems to have turned into '
-                f'"{row.label}". To rename it, use the page or an xlsx sheet.'
-            )
+        known = row.label in map(clean, (entry.label, entry.proposal.label))
+        details = {"label": clean_label(row.label) if known else self._new_label(row)}
         if row.decision == "synonym":
-            return details | {"synonym_of": _synonym_of(row)}
+            if not row.synonym_of:
+                raise InputError('name the concept in the column "synonym of"')
+            return details | {"synonym_of": row.synonym_of}
+        if entry.proposal.synonym_of and row.synonym_of and not (row.parent_edited or row.path_edited):
+            return details | {"synonym_of": row.synonym_of}
         if row.synonym_of and not (row.exported.startswith("synonym") or entry.proposal.synonym_of):
             raise InputError(
                 '"synonym of" is filled in, so write synonym as the decision, or clear that cell'
             )
+        if entry.proposal.synonym_of and row.exported:
+            return details | {"parent": self._matched.parent(row)}
         return details | self._move(row, entry)
 
     def _move(self, row: Row, entry: Entry) -> dict[str, str]:
-        board = self._board
-        if entry.parent_id and self._reads_as(row.parent, board.label(entry.parent_id)):
+        if row.path_edited and not row.parent_edited:
+            return {"parent": self._matched.parent(replace(row, parent=row.path))}
+        if entry.parent_id and row.parent == clean(self._board.label(entry.parent_id)):
             return {}
-        origin = board.origin(entry.id)
-        if self._reads_as(row.parent, entry.proposal.parent):
-            return {"parent": origin} if origin else {}
-        parent = self._parent(row)
-        if parent not in board.taxonomy and parent not in board.entries:
-            raise InputError("a proposal can move only below a concept or another proposal")
-        return {"parent": parent}
-
-    def _reads_as(self, cell: str, label: str) -> bool:
-        if cell == clean(label):
-            return True
-        return not self._keeps_text and bool(_RETYPED.fullmatch(cell) and _RETYPED.fullmatch(label))
-
-    def _parent(self, row: Row) -> str:
-        if not row.parent:
-            raise InputError("the row has no parent")
-        tree, entries = self._tree, self._board.entries
-        found = tree.find(row.parent)
-        if not found and len(self.left_out) >= _ROWS_WITH_HINTS:
-            raise InputError(f'There is no concept "{row.parent}".')
-        for narrows in (
-            lambda id: PATH_SEPARATOR.join(tree.path_labels(id)) == row.path,
-            lambda id: (id, exact_key(row.label)) in self._proposed,
-            lambda id: id not in entries or id in self._by_id or entries[id].state == "accepted",
+        if row.parent == clean(entry.proposal.parent):
+            return {"parent": entry.origin} if entry.origin else {}
+        if (
+            row.seen is not None
+            and not row.parent_edited
+            and not row.was_decided
+            and not (entry.decision and entry.decision.target)
         ):
-            found = [id for id in found if narrows(id)] or found
-        return found[0] if len(found) == 1 else tree.resolve(row.parent)
+            return {}  # The parent has been renamed since.
+        return {"parent": self._matched.parent(row)}
+
+    def _new_label(self, row: Row) -> str:
+        if not self._keeps_text and _LOST_LETTERS.search(row.label):
+            raise InputError("letters were lost when the sheet was saved. Save it as CSV UTF-8, or as xlsx")
+        return clean_label(row.label)
+
+    def _name_missing_own_rows(self, name: str) -> None:
+        """A corrected row would otherwise bring its misspelt self along unnoticed."""
+        for id, entry in self._board.entries.items():
+            from_here = any(said.place == self._place for said in entry.statements)
+            if (
+                id.startswith(OWN)
+                and from_here
+                and entry.shown
+                and entry.state == "accepted"
+                and id not in self._matched.by_id
+            ):
+                self.notes.append(
+                    f'"{entry.label}" is no longer in {name}, and is kept. Reject it to leave it out.'
+                )
 
     def _leave_out(self, row: Row, reason: str) -> None:
+        self._held |= {row.id} if row.id else {name_key(row.label)}
         self.left_out.append(LeftOut(row.parent, row.label, f"row {row.number}: {reason}"))
-
-
-def _last_name(reference: str) -> str:
-    return name_key(reference.rpartition(PATH_SEPARATOR)[2])
-
-
-def _synonym_of(row: Row) -> str:
-    if not row.synonym_of:
-        raise InputError('name the concept in the column "synonym of"')
-    return row.synonym_of

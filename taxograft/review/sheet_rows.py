@@ -1,36 +1,39 @@
-"""The review sheet's columns: proposals to rows, and rows as people leave them back to text."""
+"""The rows of a review sheet, as they are written and as they come back."""
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
 from taxograft.formats.roles import role_of
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.workspace.board import Board, Entry
-
-Choice = Literal["accept", "reject", "synonym", ""]
-COLUMNS = [
-    *("parent", "label", "decision", "synonym of", "score", "path"),
-    *("nearest", "note", "quote", "document", "id", "exported"),
-]
-_WORDS: dict[Choice, str] = {
-    "accept": "accept accepted a yes y true 1 ok keep approve approved rename renamed move moved ✓ ✔",
-    "reject": "reject rejected r no n false 0 drop ✗",
-    "synonym": "synonym s",
-    "": "undecided maybe ?",
-}
-_CHOICES: dict[str, Choice] = {word: choice for choice, words in _WORDS.items() for word in words.split()}
-_OTHER_HEADINGS = {"child": "label", "decisions": "decision"}
-_ASKS_FOR_DECISION = re.compile(
-    r"accept|approv|reject|decis|verdict|review|status|\b(keep|ok|add)\b", re.IGNORECASE
+from taxograft.review.sheet_columns import (
+    CHOICES,
+    COLUMNS,
+    Choice,
+    choice,
+    find_header,
+    heading,
+    is_header,
+    may_hold_decisions,
 )
+from taxograft.taxonomy import Evidence
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.workspace.board import Board, Entry, shown_score
+
 _UNDECIDED = "open"
+# A workbook's cell holds 32,767 characters.
+_LONGEST_CELL = 30_000
+# What a spreadsheet turns into a number, a date or a truth value when it opens a CSV file.
+_RETYPED = re.compile(
+    r"true|false|#\w+[?!]|(?=.*\d)(?:[\d\s.,:/%+$€£()e-]|[ap]m|(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+    r"[a-z]{0,6}+)+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -43,131 +46,149 @@ class Row:
     path: str = ""
     id: str = ""
     exported: str = ""
-    """The decision that the row was written with, and a digest of its cells."""
+    """Its decision when it was written, digests of its cells, parent and path, and the log's version."""
+
+    @property
+    def stamp(self) -> str:
+        return f"{self.decision or _UNDECIDED}-{_digest(self.parent, self.label, self.synonym_of)}"
 
     @property
     def untouched(self) -> bool:
-        return self.exported == _stamp(self.decision, self.parent, self.label, self.synonym_of)
+        return self.exported.startswith(self.stamp) and not self.path_edited
 
     @property
     def was_decided(self) -> bool:
         return self.exported.partition("-")[0] in ("accept", "reject", "synonym")
 
+    @property
+    def parent_edited(self) -> bool:
+        return self._exported(2) not in ("", _digest(self.parent)[:4])
+
+    @property
+    def path_edited(self) -> bool:
+        return bool(self.path) and self._exported(3) not in ("", _digest(self.path)[:4])
+
+    @property
+    def seen(self) -> int | None:
+        """The version of the log that it was exported from; None if it does not say."""
+        return int(self._exported(4), 16) if re.fullmatch("[0-9a-f]{1,13}", self._exported(4)) else None
+
+    @property
+    def digest(self) -> str:
+        return _digest(self.stamp, self.path * self.path_edited, self.exported)
+
+    def _exported(self, part: int) -> str:
+        return "".join(self.exported.split("-")[part : part + 1])
+
+
+def exported_row(board: Board, entry: Entry) -> Row:
+    """A decision that waits for a person's word is blank, so that writing any word counts."""
+    path = board.path(entry)
+    holds = entry.decision and not (entry.conflict or entry.removed)
+    decision = CHOICES[entry.decision.state] if entry.decision and holds else ""
+    synonym_of = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.synonym_of)) if entry.synonym_of else ""
+    return Row(0, "".join(path[-1:]), entry.label, decision, synonym_of, PATH_SEPARATOR.join(path), entry.id)
+
 
 def sheet_cells(board: Board, *, dropped: bool) -> list[list[str]]:
     """The header, then a row for each proposal, those of one parent together."""
-    placed = [(board.path(e), e) for e in board.shown() if dropped or e.state != "dropped"]
-    placed.sort(key=lambda pair: [label.casefold() for label in pair[0]])
-    return [list(COLUMNS), *(_cells(board, entry, path) for path, entry in placed)]
+    entries = [entry for entry in board.shown() if dropped or entry.state != "dropped"]
+    entries.sort(key=lambda entry: [label.casefold() for label in board.path(entry)])
+    return [list(COLUMNS), *(_cells(board, entry) for entry in entries)]
 
 
 def read_sheet_rows(path: Path) -> tuple[list[Row], list[str]]:
     """The rows, and notes for the user."""
-    cells = formats.read_rows(path, suits=lambda cells: any(map(_is_header, cells)))
-    top, header = _header(cells, str(path))
-    columns = {
-        clean(name): {_word(line[n]) for line in cells[top + 1 :] if n < len(line)} - {""}
-        for n, name in enumerate(cells[top])
-        if header[n] not in COLUMNS
-    }
-    for name, words in columns.items() if "decision" not in header else ():
-        if _holds_decisions(name, words):
-            raise InputError(
-                f'{path}: the column "{name}" seems to hold decisions. Name it "decision", or remove it.'
-            )
-    unread = [
-        name for name, words in columns.items() if words and role_of(name) in ("synonyms", "definition")
-    ]
-    notes = [f'The column "{name}" of {path.name} is not applied.' for name in unread]
-    return _rows(cells, top, header, str(path)), notes
+    cells = formats.read_rows(path, suits=lambda cells: any(map(is_header, cells)))
+    top, header = find_header(cells, str(path))
+    lines = _lines(cells, top, header, str(path))
+    rows = [_row(number, dict(zip(header, line, strict=True)), str(path)) for number, line in lines.items()]
+    is_export, notes = "exported" in header, []
+    decisions = [row.decision for row in rows] if "decision" in header else None
+    for n, title in enumerate(map(clean, cells[top])):
+        if header[n] not in (
+            COLUMNS if is_export else ("parent", "label", "decision", "path", "id", "score")
+        ):
+            column = [line[n] for line in lines.values()]
+            if may_hold_decisions(title, column, decisions):
+                raise InputError(
+                    f'{path}: the column "{title}" seems to hold decisions. Put them under "decision" alone, '
+                    "as accept and reject, or remove the column."
+                )
+            if any(column) and header[n] not in COLUMNS and role_of(title) in ("synonyms", "definition"):
+                notes.append(f'The column "{title}" of {path.name} is not applied.')
+    if decisions is None and (is_export or any(row.id.startswith("new:") for row in rows)):
+        raise InputError(f'{path} has lost its column "decision". Give the column of decisions that name.')
+    return rows, notes
 
 
-def _rows(cells: Sequence[Sequence[str]], top: int, header: list[str], name: str) -> list[Row]:
-    rows = []
+def is_garbled(cell: str, text: str) -> bool:
+    """Whether saving a CSV file in a spreadsheet could have made the cell of this text."""
+    if cell == (text := clean(text)):
+        return False
+    if _RETYPED.fullmatch(cell) and _RETYPED.fullmatch(text):
+        return True
+    return not text.isascii() and re.fullmatch("".join(map(_saved_as, text)), cell) is not None
+
+
+def _saved_as(letter: str) -> str:
+    """What an encoding that lacks the letter makes of it: question marks, or a plain letter."""
+    if letter.isascii():
+        return re.escape(letter)
+    is_rare_latin = not letter.encode("cp1252", "ignore") and unicodedata.name(letter, "").startswith("LATIN")
+    lost = r"\?\??" if letter > "\uffff" else r"[?\ufffd]"
+    return f"(?:{re.escape(letter)}|{lost}{'|[A-Za-z]' * is_rare_latin})"
+
+
+def _lines(cells: Sequence[Sequence[str]], top: int, header: list[str], name: str) -> dict[int, list[str]]:
+    """Those that say something, by their number, each as long as the header."""
+    lines = {}
     for number, line in enumerate(cells[top + 1 :], top + 2):
         texts = [clean(cell) for cell in line]
-        if list(map(_heading, texts)) == header:
-            continue
         if any(texts[len(header) :]):
             raise InputError(
                 f"{name}, row {number}: there are more cells than headings. Quote labels with commas."
             )
-        row = dict(zip(header, texts, strict=False))
-        if row.get("parent") or row.get("label") or row.get("id"):
-            decision = (
-                _choice(row.get("decision", ""), f"{name}, row {number}")
-                if "decision" in header
-                else "accept"
-            )
-            more = (row.get(column, "") for column in ("synonym of", "path", "id", "exported"))
-            rows.append(Row(number, row.get("parent", ""), row.get("label", ""), decision, *more))
-    return rows
+        texts = (texts + [""] * len(header))[: len(header)]
+        named = (
+            text for column, text in zip(header, texts, strict=True) if column in ("parent", "label", "id")
+        )
+        if any(named) and list(map(heading, texts)) != header:
+            lines[number] = texts
+    return lines
 
 
-def _cells(board: Board, entry: Entry, path: list[str]) -> list[str]:
-    proposal = entry.proposal
-    parent = path[-1] if path else ""
-    decision = _CHOICES[entry.decision.state] if entry.decision else ""
-    synonym_of = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.synonym_of)) if entry.synonym_of else ""
-    score = "" if proposal.score is None else f"{proposal.score:.3f}"
+def _row(number: int, cells: dict[str, str], name: str) -> Row:
+    decision = choice(cells["decision"], f"{name}, row {number}") if "decision" in cells else "accept"
+    more = (cells.get(column, "") for column in ("synonym of", "path", "id", "exported"))
+    return Row(number, cells["parent"], cells["label"], decision, *more)
+
+
+def _cells(board: Board, entry: Entry) -> list[str]:
+    proposal, row = entry.proposal, exported_row(board, entry)
     notes = [
         "dropped" * (not proposal.passed),
         proposal.reason,
+        f"conflict: {entry.conflict}" * bool(entry.conflict),
+        "written before, and since removed from the file" * entry.removed,
         "rejected with its parent" * entry.rejected_above,
         "its parent is not in the file" * (entry.parent_id is None),
     ]
+    quote = next((evidence for evidence in proposal.evidence if evidence.kind == "quote"), None)
     return [
-        *(parent, entry.label, decision, synonym_of, score, PATH_SEPARATOR.join(path)),
-        *(
-            "; ".join(proposal.nearest),
-            ": ".join(filter(None, notes)),
-        ),
-        *next(((e.text, e.about) for e in proposal.evidence if e.kind == "quote"), ("", "")),
-        *(entry.id, _stamp(decision, parent, entry.label, synonym_of)),
+        *(row.parent, row.label, row.decision, row.synonym_of, shown_score(proposal.score), row.path),
+        *("; ".join(proposal.nearest), ": ".join(filter(None, notes))),
+        *((quote.text, quote.about) if quote else ("", "")),
+        " | ".join(map(_described, proposal.evidence))[:_LONGEST_CELL],
+        *(row.id, f"{row.stamp}-{_digest(row.parent)[:4]}-{_digest(row.path)[:4]}-{board.log.version:x}"),
     ]
 
 
-def _stamp(decision: str, *cells: str) -> str:
-    digest = hashlib.sha256("\n".join(map(clean, cells)).encode()).hexdigest()[:8]
-    return f"{decision or _UNDECIDED}-{digest}"
+def _described(evidence: Evidence) -> str:
+    about = f" in {evidence.about}" if evidence.about and evidence.kind == "quote" else ""
+    score = "" if evidence.score is None else f" ({shown_score(evidence.score)})"
+    return f"{evidence.kind} by {evidence.by}{about}{': ' * bool(evidence.text)}{evidence.text}{score}"
 
 
-def _header(cells: Sequence[Sequence[str]], name: str) -> tuple[int, list[str]]:
-    for top, line in enumerate(cells):
-        if _is_header(line):
-            header = [_heading(cell) for cell in line]
-            for column in ("parent", "label", "decision"):
-                if header.count(column) > 1:
-                    raise InputError(f'{name} has two columns for "{column}". Remove or rename one.')
-            return top, header
-    raise InputError(f'{name} needs a header row with the columns "parent" and "label".')
-
-
-def _is_header(line: Sequence[str]) -> bool:
-    return {"parent", "label"} <= set(map(_heading, line))
-
-
-def _holds_decisions(name: str, words: set[str]) -> bool:
-    """Overlooking such a column would accept every row."""
-    if _ASKS_FOR_DECISION.search(name):
-        return bool(words) and words <= {*_CHOICES, "x", "pending"}
-    return not words.isdisjoint(("reject", "rejected"))
-
-
-def _heading(cell: str) -> str:
-    heading = clean(cell.casefold().replace("_", " ").replace("-", " ")).strip("*:? ")
-    # Overlooking "Decision (yes/no)" would accept every row.
-    return "decision" if heading.startswith("decision (") else _OTHER_HEADINGS.get(heading, heading)
-
-
-def _word(cell: str) -> str:
-    return cell.strip().casefold().rstrip(".!")
-
-
-def _choice(text: str, where: str) -> Choice:
-    word = _word(text) or "undecided"
-    if word not in _CHOICES:
-        raise InputError(
-            f'{where}: "{text}" is no decision. Write accept, reject or synonym, or leave it blank.'
-        )
-    return _CHOICES[word]
+def _digest(*cells: str) -> str:
+    return hashlib.sha256("\n".join(map(clean, cells)).encode()).hexdigest()[:8]

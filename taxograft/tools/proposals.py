@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool
 from pydantic import BaseModel, Field
 
 from taxograft.api.applying import apply
-from taxograft.api.outputs import default_output, record_output
+from taxograft.api.outputs import default_output
 from taxograft.api.running import Job
 from taxograft.errors import InputError
 from taxograft.graph.suggest import suggest
@@ -119,7 +119,6 @@ def make_apply_proposals(host: Host) -> BaseTool:
         review = _review(host, taxonomy)
         out = default_output(review.store, review.path, "reviewed", review.path.parent)
         applied = apply(review.path, out=out, workspace=review.store.folder)
-        record_output(review.store, out)
         return {
             "written": str(Path(taxonomy).with_name(out.name)),
             "added": [addition.label for addition in applied.additions],

@@ -1,51 +1,41 @@
-"""Every proposal of a workspace, placed in today's taxonomy with the decisions made so far."""
+"""Every proposal of a workspace, placed in today's taxonomy with what was decided and written so far."""
 
-import heapq
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal
+from functools import cache, cached_property
+from pathlib import Path
 
+from taxograft.formats.languages import same_language
 from taxograft.taxonomy import Proposal, Taxonomy
-from taxograft.taxonomy.labels import exact_key, name_key
-from taxograft.workspace.event_log import Decision, EventLog, Reference
-from taxograft.workspace.relocation import Relocation
+from taxograft.taxonomy.labels import exact_key
+from taxograft.workspace.entries import OWN, Arranger, Entry, State
+from taxograft.workspace.event_log import EventLog, Reference, Statement, Step
+from taxograft.workspace.relocation import Locator
 from taxograft.workspace.store import Store, merged
+from taxograft.workspace.writes import ancestor, written_by
 
-State = Literal["undecided", "accepted", "rejected", "synonym", "dropped"]
+__all__ = ["STATES", "Board", "Entry", "Lost", "State", "shown_score"]
+
 STATES: tuple[State, ...] = ("undecided", "accepted", "synonym", "rejected", "dropped")
-# Of two proposals for one name in one place, the lower number stands for both.
-_PRECEDENCE = {"accepted": 0, "synonym": 1, "rejected": 2, "undecided": 3, "dropped": 4}
 
 
-@dataclass(slots=True)
-class Entry:
-    """A proposal as its reviewer left it."""
+def shown_score(score: float | None) -> str:
+    return "" if score is None else f"{score:.2f}"
 
-    proposal: Proposal
-    decision: Decision | None
-    label: str
-    state: State
-    parent_id: str | None = None
-    """A concept's or an entry's id; None if the parent is no longer in the file."""
-    synonym_of: str | None = None
-    level: int = 1
-    rejected_above: bool = False
-    in_file_as: str | None = None
-    """The concept that already has this name here."""
-    twin_of: str | None = None
-    """The entry that stands for this one, having the same name and place."""
-    foreign: bool = False
-    """Its language is not the one that the file is read in."""
+
+@dataclass
+class Lost:
+    """A concept that proposals are about, and of which it is unclear what became."""
+
+    reference: Reference
+    path: list[str]
+    candidates: list[str]
+    proposals: list[str]
 
     @property
-    def id(self) -> str:
-        return self.proposal.id
-
-    @property
-    def shown(self) -> bool:
-        return not (self.twin_of or self.foreign) and (self.in_file_as is None or self.state == "dropped")
+    def key(self) -> str:
+        return f"{self.reference.label} ({self.reference.id})"
 
 
 class Board:
@@ -54,11 +44,12 @@ class Board:
         store: Store,
         taxonomy: Taxonomy,
         *,
+        path: Path | None = None,
         holds_synonyms: bool = True,
         label_is_identity: bool | None = None,
         preferred: Iterable[Proposal] = (),
     ) -> None:
-        """Where runs share a proposal, `preferred` has the version to use; else the newest passed one."""
+        """`path` is the taxonomy's file. Where runs share a proposal, `preferred` counts as the newest."""
         self.store = store
         self.taxonomy = taxonomy
         self.log = EventLog(store)
@@ -66,7 +57,10 @@ class Board:
         if label_is_identity is None:
             label_is_identity = any(taxonomy.edges()) and all(c.id == c.label for c in taxonomy)
         self.label_is_identity = label_is_identity
+        self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
+        self._place = store.relative(path) if path else None
         self._snapshots = {run.id: run.snapshot for run in store.runs()}
+        self._version = cache(lambda name: taxonomy if name == self._fingerprint else store.snapshot(name))
         self._is_foreign = cache(self._other_language)
         self._proposals: dict[str, Proposal] = {}
         for proposal in (*store.proposals(), *preferred):
@@ -75,21 +69,16 @@ class Board:
                 self._proposals[proposal.id] = proposal
             elif self._is_foreign(old.language) == self._is_foreign(proposal.language):
                 self._proposals[proposal.id] = merged(old, proposal)
-        self._relocation = cache(lambda snapshot: Relocation(store.snapshot(snapshot), taxonomy))
-        self._origins = {id: self.locate(self._parent_as_proposed(p)) for id, p in self._proposals.items()}
-        # Every decision arranges all entries again, so what depends on names alone is remembered.
-        self._name_key = cache(name_key)
-        self.child_named = cache(self._child_named)
-        self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
-        self.decisions, self._version = self.log.current(), self.log.version
-        self.entries = self.arranged(self.decisions)
+        self._arranger = Arranger(taxonomy)
+        self.child_named = self._arranger.child_named
+        self.locator = Locator(taxonomy, self._version, [])
+        self._replay()
 
     def refresh(self) -> None:
-        """Take in what has been decided since, here or by another process."""
+        """Take in what has been decided or written since, here or by another process."""
         self.log.refresh()
-        if self.log.version != self._version:
-            decisions, self._version = self.log.current(), self.log.version
-            self.decisions, self.entries = decisions, self.arranged(decisions)
+        if len(self.log) != self._events:
+            self._replay()
 
     def entry(self, id: str) -> Entry:
         """The entry that stands for this proposal."""
@@ -104,10 +93,6 @@ class Board:
         counts = Counter(entry.state for entry in self.shown())
         return {state: counts[state] for state in STATES}
 
-    def origin(self, id: str) -> str | None:
-        """The concept or proposal, by today's id, under which this was first proposed."""
-        return self._origins[id]
-
     def label(self, id: str) -> str:
         return self.taxonomy.label(id) if id in self.taxonomy else self.entries[id].label
 
@@ -117,114 +102,126 @@ class Board:
         while entry.parent_id in self.entries:
             entry = self.entries[entry.parent_id]
             proposed.insert(0, entry.label)
-        above = entry.proposal.path if entry.parent_id is None else self.taxonomy.path_labels(entry.parent_id)
-        return [*above, *proposed]
-
-    def goes_by(self, concept_id: str, name: str) -> bool:
-        concept = self.taxonomy[concept_id]
-        return exact_key(name) in map(exact_key, (concept.label, *concept.synonyms))
+        if entry.parent_id is not None:
+            return [*self.taxonomy.path_labels(entry.parent_id), *proposed]
+        return [*(self._old_path(entry.lost) if entry.lost else entry.proposal.path), *proposed]
 
     def is_taken(self, label: str) -> bool:
         """Whether any concept of the file has this label."""
         return exact_key(label) in map(exact_key, self.taxonomy.labels(self.taxonomy.named(label)))
 
-    def _child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
-        """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
-        taxonomy = self.taxonomy
-        for id in taxonomy.named(label):
-            if parent_id in taxonomy.parents(id) and not (
-                exactly and exact_key(taxonomy.label(id)) != exact_key(label)
-            ):
-                return id
-        return None
+    def describe(self, step: Step) -> str:
+        """The step in a few words, such as `accepted "Yogurt" and 2 more`."""
+        deeds = [f'said what became of "{old.label}"' for old, _ in step.became]
+        for id, said in step.statements.items():
+            known = self.entries.get(id)
+            label = known.proposal.label if known else (said.proposal or {}).get("label", id)
+            deeds.append(f'made "{label}" a synonym' if "synonym" in said.verb else f'{said.verb} "{label}"')
+        return deeds[0] + (f" and {len(deeds) - 1:,} more" if len(deeds) > 1 else "")
 
-    def arranged(self, decisions: Mapping[str, Decision]) -> dict[str, Entry]:
-        """The entries that these decisions give, in the order proposed."""
-        entries = {id: _entry(proposal, decisions.get(id)) for id, proposal in self._proposals.items()}
-        waiting: dict[str, list[tuple[int, int, Entry]]] = defaultdict(list)
-        ready: list[tuple[int, int, Entry]] = []
-        for order, entry in enumerate(entries.values()):
-            proposal = entry.proposal
-            entry.parent_id, entry.foreign = self._origins[entry.id], self._is_foreign(proposal.language)
-            if proposal.synonym_of and entry.state != "accepted":
-                run = self._snapshots.get(proposal.run_id)
-                entry.synonym_of = run and self._relocation(run).find(proposal.synonym_of)
-                if entry.state == "undecided" and not self.holds_synonyms:
-                    entry.state = "dropped"
-            if entry.decision and entry.decision.target:
-                target = self.locate(entry.decision.target)
-                if entry.state == "synonym":
-                    entry.synonym_of = target
-                else:
-                    entry.parent_id = target
-            queue = waiting[entry.parent_id] if entry.parent_id in entries else ready
-            # A decision that stands outranks a new one, so that the new one is the one found not to fit.
-            is_new = entry.decision != self.decisions.get(entry.id)
-            queue.append((2 * _PRECEDENCE[entry.state] + is_new, order, entry))
-        heapq.heapify(ready)
-        claims: dict[tuple[str | None, str], str] = {}
-        while ready:
-            entry = heapq.heappop(ready)[2]
-            self._settle(entry, entries, claims)
-            for child in waiting.pop(entry.id, ()):
-                heapq.heappush(ready, child)
-        # What is still waiting was moved below itself.
-        for children in waiting.values():
-            for _, _, entry in children:
-                entry.parent_id = None
-        return entries
-
-    def _settle(
-        self, entry: Entry, entries: dict[str, Entry], claims: dict[tuple[str | None, str], str]
-    ) -> None:
-        if entry.parent_id in entries:
-            _hang_below(entry, entries[entry.parent_id], entries)
-        if entry.synonym_of is not None:
-            if self.goes_by(entry.synonym_of, entry.label):
-                entry.in_file_as = entry.synonym_of
-        elif entry.parent_id in self.taxonomy and entry.state != "synonym":
-            # A person who renames or rescues a proposal may well want both "Glass" and "Glasses".
-            overruled = entry.label != entry.proposal.label or not entry.proposal.passed
-            entry.in_file_as = self.child_named(str(entry.parent_id), entry.label, exactly=overruled)
-        if entry.parent_id is not None and not entry.foreign:
-            holder = claims.setdefault((entry.parent_id, self._name_key(entry.label)), entry.id)
-            if holder != entry.id:
-                entry.twin_of = holder
-            elif entry.decision:
-                claims.setdefault((self._origins[entry.id], self._name_key(entry.proposal.label)), entry.id)
-
-    def _other_language(self, language: str) -> bool:
-        """A file that names no language, and has only one, is in whichever the user says."""
-        ours = self.taxonomy.language or ""
-        if not language or language.casefold() == ours.casefold():
-            return False
-        return bool(ours) or any(name.language for concept in self.taxonomy for name in concept.names)
-
-    def _parent_as_proposed(self, proposal: Proposal) -> Reference:
-        return Reference(proposal.parent_id, proposal.parent, self._snapshots.get(proposal.run_id))
+    def lost(self) -> list[Lost]:
+        found: dict[tuple[str, str], Lost] = {}
+        for entry in self.shown():
+            parent = self.entries.get(entry.parent_id or "")
+            # What was written and cannot be found may have been renamed.
+            concept = parent.written if parent and parent.removed else entry.lost
+            if concept and concept.snapshot and entry.state != "dropped" and not entry.removed:
+                relocation = self.locator.relocation(concept.snapshot)
+                if concept.id in relocation.before and not self.locator.is_deleted(concept):
+                    if (key := (concept.id, concept.label)) not in found:
+                        found[key] = Lost(
+                            concept, self._old_path(concept), relocation.candidates(concept.id), []
+                        )
+                    found[key].proposals.append(entry.id)
+        return list(found.values())
 
     def locate(self, reference: Reference) -> str | None:
         """Today's id of a concept or proposal."""
-        id = reference.id
-        if id in self._proposals:
-            return id
-        if id in self.taxonomy and (reference.snapshot is None or self.taxonomy.label(id) == reference.label):
-            return id
-        return None if reference.snapshot is None else self._relocation(reference.snapshot).find(id)
+        if reference.id in self._proposals or reference.id.startswith(OWN):
+            return reference.id
+        return self.locator.find(reference)
+
+    def parent_as_proposed(self, proposal: Proposal) -> Reference:
+        run = proposal.run_id
+        snapshot = run.removeprefix(OWN) if run.startswith(OWN) else self._snapshots.get(run)
+        return Reference(proposal.parent_id, proposal.parent, snapshot)
+
+    def arranged(self, draft: Mapping[str, Statement]) -> dict[str, Entry]:
+        """The entries, in the order proposed, as they would be with these further statements."""
+        proposals = self._proposals | self._own | _own_proposals(draft)
+        standing = self._standing | {id: [said] for id, said in draft.items()}
+
+        def unarranged() -> dict[str, Entry]:
+            entries = {id: self._entry(p, standing.get(id, ())) for id, p in proposals.items()}
+            for entry in entries.values():
+                # Its parent was a reviewer's own, and has been taken back.
+                if entry.parent_id and entry.parent_id.startswith(OWN) and entry.parent_id not in entries:
+                    entry.parent_id = None
+            return entries
+
+        return self._arranger.arranged(unarranged)
+
+    def _replay(self) -> None:
+        steps = self.log.steps("decision")
+        if (became := [pair for step in steps for pair in step.became]) != self.locator.became:
+            self.locator = Locator(self.taxonomy, self._version, became)
+        self._events, self._standing = len(self.log), self.log.standing()
+        self._own = {id: own for step in steps for id, own in _own_proposals(step.statements).items()}
+        write = ancestor(self.log.steps("write"), self.taxonomy, self._place)
+        self._written, self.written_at = (written_by(write), write.number) if write else ({}, 0)
+        self.entries = self.arranged({})
+
+    def _entry(self, proposal: Proposal, statements: Sequence[Statement]) -> Entry:
+        """Not yet hung below its parent."""
+        decision = next((said.decision for said in statements if said.decision), None) if statements else None
+        state = decision.state if decision else "undecided" if proposal.passed else "dropped"
+        entry = Entry(proposal, decision, (decision and decision.label) or proposal.label, state, statements)
+        entry.foreign = self._is_foreign(proposal.language)
+        parent = self.parent_as_proposed(proposal)
+        entry.origin = entry.parent_id = self.locate(parent)
+        if decision and decision.target and state != "synonym":
+            parent = decision.target
+            entry.parent_id = self.locate(parent)
+        entry.lost = None if entry.parent_id else parent
+        if concept := self._synonym_of(entry, parent.snapshot):
+            entry.synonym_of = self.locator.find(concept)
+            entry.lost = None if entry.synonym_of else concept
+        if state == "undecided" and (
+            (concept and not self.holds_synonyms) or (entry.lost and self.locator.is_deleted(entry.lost))
+        ):
+            entry.state = "dropped"
+        written = self._written.get(proposal.id)
+        if written and not any(said.again and said.number > self.written_at for said in statements):
+            entry.written = written
+            found = self.locator.find(written)
+            # A synonym was written as a name of the concept, so finding the concept is not finding it.
+            entry.in_file_as = None if concept and found == entry.synonym_of else found
+        return entry
+
+    def _synonym_of(self, entry: Entry, snapshot: str | None) -> Reference | None:
+        if entry.decision and entry.state != "rejected":
+            return entry.decision.target if entry.state == "synonym" else None
+        id = entry.proposal.synonym_of
+        before = self._version(snapshot) if id and snapshot else self.taxonomy
+        return Reference(id, before.label(id) if id in before else "", snapshot) if id else None
+
+    def _old_path(self, concept: Reference) -> list[str]:
+        before = self._version(concept.snapshot) if concept.snapshot else self.taxonomy
+        return before.path_labels(concept.id) if concept.id in before else [concept.label]
+
+    def _other_language(self, language: str) -> bool:
+        """A file that names no language is in any that it does not have as a second."""
+        if not language:
+            return False
+        if ours := self.taxonomy.language:
+            is_regional = "-" in language and "-" in ours
+            return language.lower() != ours.lower() if is_regional else not same_language(language, ours)
+        return any(same_language(name.language, language) for c in self.taxonomy for name in c.names)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return self.taxonomy.fingerprint()
 
 
-def _entry(proposal: Proposal, decision: Decision | None) -> Entry:
-    if decision is None:
-        return Entry(proposal, None, proposal.label, "undecided" if proposal.passed else "dropped")
-    return Entry(proposal, decision, decision.label or proposal.label, decision.state)
-
-
-def _hang_below(entry: Entry, parent: Entry, entries: dict[str, Entry]) -> None:
-    parent = entries[parent.twin_of] if parent.twin_of else parent
-    if concept := parent.in_file_as or (parent.synonym_of if parent.state == "synonym" else None):
-        entry.parent_id = concept
-        return
-    entry.parent_id, entry.level = parent.id, parent.level + 1
-    if parent.state == "rejected" and entry.state not in ("dropped", "synonym"):
-        entry.rejected_above = entry.state != "rejected"
-        entry.state = "rejected"
+def _own_proposals(statements: Mapping[str, Statement]) -> dict[str, Proposal]:
+    return {id: Proposal.from_json(said.proposal) for id, said in statements.items() if said.proposal}

@@ -1,18 +1,22 @@
 """The workspace's SQLite file: its version, its transactions and its faults."""
 
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from taxograft.errors import WorkspaceError, fault_kind
+from taxograft.permissions import restrict
 from taxograft.workspace.migration import from_format_1
 
 FORMAT_VERSION = 2
 FILE_NAME = "workspace.sqlite"
+_OURS = (FILE_NAME, "running", "study", "apply.lock")
 _BUSY_SECONDS = 60
 
 
@@ -46,6 +50,14 @@ def _damaged(path: Path, cause: object) -> WorkspaceError:
     )
 
 
+def read_meta(folder: Path, *patterns: str) -> dict[str, Any]:
+    """Remembered values of a workspace of any format, which is left as it is."""
+    path = folder / FILE_NAME
+    query = f"SELECT name, value FROM meta WHERE {' OR '.join(['name GLOB ?'] * len(patterns))}"
+    with explained(path), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as db:
+        return {name: json.loads(value) for name, value in db.execute(query, patterns)}
+
+
 class Database:
     """Connects for each transaction, so that any thread or process may use it."""
 
@@ -63,12 +75,19 @@ class Database:
         if version > FORMAT_VERSION:
             raise WorkspaceError(f"{self.path} was written by a newer taxograft. Upgrade taxograft.")
         if version < FORMAT_VERSION:
+            restrict(self.path, self.folder.parent / FILE_NAME)  # A study's is inside its taxonomy's.
             self._upgrade()
 
-    def copy_from(self, other: "Database") -> None:
-        """Replace all that is here, in one transaction."""
-        with other.reading() as source, self.reading() as target:
-            source.backup(target)
+    def relative(self, path: Path) -> str:
+        """How the record names a file, so that a project folder can be moved or copied with its workspace."""
+        return os.path.relpath(path.resolve(), self.folder.resolve())
+
+    def restrict_to_readers_of(self, *sources: Path) -> None:
+        """A named folder that holds other things too is the user's to manage."""
+        is_ours = all(path.name.startswith(_OURS) for path in self.folder.iterdir())
+        for path in (self.folder, *self.folder.rglob("*")) if is_ours else (self.path,):
+            for source in sources:
+                restrict(path, source)
 
     def check(self) -> None:
         """Read every page, so that nothing is added to a file that is damaged elsewhere."""

@@ -1,72 +1,33 @@
-"""Check what a reviewer asks for, from the page, a sheet or an agent, and record it."""
+"""Check what a reviewer asks for, and record it as one step."""
 
-import unicodedata
-from collections.abc import Callable, Container
+import hashlib
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
-
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from taxograft.errors import InputError
+from taxograft.taxonomy import Evidence, Proposal
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.event_log import Decision, Reference
+from taxograft.taxonomy.labels import exact_key
+from taxograft.workspace.answers import Answer, DecisionRequest, clean_label
+from taxograft.workspace.board import Board, Entry, shown_score
+from taxograft.workspace.entries import OWN
+from taxograft.workspace.event_log import Decision, Reference, Statement
+from taxograft.workspace.misfits import misfits
 
-MAX_LABEL_LENGTH = 500
-Action = Literal["accept", "reject", "rename", "move", "synonym", "undo"]
-
-
-def clean_label(text: str) -> str:
-    label = " ".join(text.split())
-    if not 0 < len(label) <= MAX_LABEL_LENGTH:
-        raise InputError(f"A label needs 1 to {MAX_LABEL_LENGTH} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in label):
-        raise InputError(f"The label {label!a} holds a control character. Remove it.")
-    return label
+__all__ = ["Answer", "ConflictError", "DecisionRequest", "above", "clean_label", "decide", "own_id"]
 
 
-class DecisionRequest(BaseModel):
-    """One decision. Renaming or moving accepts too; "undo" makes the proposal undecided again."""
+class ConflictError(InputError):
+    """Someone has decided otherwise since the reviewer last looked."""
 
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    id: str
-    decision: Action
-    label: Annotated[str, AfterValidator(clean_label)] | None = None
-    parent: str | None = None
-    """A proposal's id, or a concept's id, label or path."""
-    synonym_of: str | None = None
-
-    @model_validator(mode="after")
-    def _has_its_argument(self) -> Self:
-        needed = {"rename": "label", "move": "parent", "synonym": "synonym_of"}.get(self.decision)
-        if needed and not getattr(self, needed):
-            raise ValueError(f'"{self.decision}" needs "{needed}"')
-        if self.synonym_of and self.decision != "synonym":
-            raise ValueError('"synonym_of" goes with the decision "synonym"')
-        return self
+    def __init__(self, message: str, ids: list[str]) -> None:
+        super().__init__(message)
+        self.ids = ids
 
 
-class Answer(BaseModel):
-    """Decisions that are made, and undone, together."""
-
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-    decisions: list[DecisionRequest] = []
-    accept_above: float | None = Field(None, ge=0, le=1)
-    seen: int | None = None
-    """The version of the log that the reviewer saw; by default the newest."""
-
-    @classmethod
-    def parse(cls, given: Any) -> Self:
-        """From an object, or from a bare list of decisions."""
-        try:
-            return cls.model_validate({"decisions": given} if isinstance(given, list) else given)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            where = ".".join(map(str, problem["loc"])) or "the decisions"
-            cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
-            raise InputError(f"Cannot use {where}: {cause}.") from None
+def own_id(parent_id: str, label: str) -> str:
+    """That of a reviewer's own concept under this parent, or own synonym of this concept."""
+    return OWN + hashlib.sha256(f"{parent_id}\n{exact_key(label)}".encode()).hexdigest()[:14]
 
 
 def _refuse_all(id: str, error: InputError) -> None:
@@ -79,66 +40,136 @@ def decide(
     *,
     place: str = "graph",
     among: Container[str] | None = None,
+    rows: Mapping[str, str] | None = None,
     on_misfit: Callable[[str, InputError], None] = _refuse_all,
 ) -> int:
-    """Record the answer as one step, and return how many decisions changed.
+    """Record the answer as one step, and return how many decisions it holds.
 
     If a decision does not fit, nothing is recorded; with `on_misfit`, that is told and the rest is recorded.
-    `among` limits the proposals that `accept_above` reaches.
+    `among` limits the proposals that `accept_above` reaches. `rows` has a digest of each row of a sheet.
+    Its author cannot be asked, so a conflict with it is recorded, and not refused.
     """
     board.refresh()
-    decisions = dict(board.decisions)
+    became = dict(_what_became(board, old, new) for old, new in answer.became.items())
+    blank = Statement(
+        None, place, board.log.version + 1, board.log.version if answer.seen is None else answer.seen
+    )
+    draft: dict[str, Statement] = {}
     for request in answer.decisions:
-        if request.id not in board.entries:
+        if request.decision != "add" and request.id not in board.entries:
             raise InputError(f"There is no proposal {request.id!r} in this workspace.")
-        entry = board.entry(request.id)
         try:
-            if request.decision == "undo":
-                decisions.pop(entry.id, None)
-            else:
-                decisions[entry.id] = _decision(board, entry, decisions.get(entry.id), request)
+            id, said = _statement(board, request, blank, draft)
+            draft[id] = replace(said, row=rows.get(request.id, "")) if rows else said
         except InputError as error:
-            on_misfit(entry.id, error)
-    entries = board.arranged(decisions) if answer.decisions else board.entries
-    while misfits := _misfits(board, decisions, entries):
-        for id, cause in misfits.items():
+            on_misfit(request.id, error)
+    rivals = {id: rival for id, said in draft.items() if (rival := _unseen(board, id, said))}
+    if rivals and rows is None:
+        id, rival = next(iter(rivals.items()))
+        message = f'"{board.entries[id].proposal.label}" was {rival} meanwhile. Look at it, and decide again.'
+        raise ConflictError(message, list(rivals))
+    contested = {id: draft.pop(id) for id in rivals}
+    while draft and (causes := misfits(board, draft)):
+        for id, cause in causes.items():
             on_misfit(id, InputError(cause))
-            del decisions[id]
-        decisions |= {id: board.decisions[id] for id in misfits if id in board.decisions}
-        entries = board.arranged(decisions)
+            del draft[id]
     if answer.accept_above is not None:
-        decisions |= {
-            id: _as_proposed(board, entries[id]) for id in above(entries, answer.accept_above, among)
-        }
-    before = board.decisions
-    changes = {id: decisions.get(id) for id in before | decisions if decisions.get(id) != before.get(id)}
-    if changes:
-        board.log.record(changes, place, board.log.version if answer.seen is None else answer.seen)
+        entries = board.arranged(draft) if draft else board.entries
+        for id in above(entries, answer.accept_above, among):
+            concept = entries[id].synonym_of
+            decision = (
+                Decision("synonym", None, _concept(board, concept)) if concept else Decision("accepted")
+            )
+            draft[id] = replace(blank, decision=decision, seen=board.log.version)
+    draft = {id: said for id, said in draft.items() if said.row or _changes(board.entries.get(id), said)}
+    if draft or contested or became:
+        board.log.record(place, draft | contested, became)
         board.refresh()
-    return len(changes)
+    return len(draft) + len(contested) + len(became)
 
 
-def above(entries: dict[str, Entry], score: float, among: Container[str] | None) -> set[str]:
-    """Undecided proposals with at least this score, unless a proposed parent would stay unaccepted."""
-    chosen = set()
+def above(entries: dict[str, Entry], score: float, among: Container[str] | None = None) -> list[str]:
+    """Undecided proposals that show at least this score, unless a proposed parent would stay unaccepted."""
+    chosen: dict[str, None] = {}
     for entry in sorted(entries.values(), key=lambda entry: entry.level):
-        reached = (entry.proposal.score or 0) >= score and (among is None or entry.id in among)
-        if reached and entry.shown and entry.state == "undecided" and entry.parent_id:
-            if entry.proposal.synonym_of and not entry.synonym_of:
-                continue
+        reached = float(shown_score(entry.proposal.score) or 0) >= score and (
+            among is None or entry.id in among
+        )
+        if reached and entry.shown and entry.state == "undecided" and entry.parent_id and not entry.lost:
             parent = entries.get(entry.parent_id)
-            if parent is None or parent.state == "accepted" or parent.id in chosen:
-                chosen.add(entry.id)
-    return chosen
+            if parent is None or parent.id in chosen or (parent.state == "accepted" and not parent.conflict):
+                chosen[entry.id] = None
+    return list(chosen)
 
 
-def _as_proposed(board: Board, entry: Entry) -> Decision:
-    if entry.synonym_of:
-        return Decision("synonym", None, _concept(board, entry.synonym_of, None))
-    return Decision("accepted")
+def _changes(entry: Entry | None, said: Statement) -> bool:
+    return entry is None or said.decision != entry.decision or said.again or bool(entry.conflict)
 
 
-def _decision(board: Board, entry: Entry, before: Decision | None, request: DecisionRequest) -> Decision:
+def _unseen(board: Board, id: str, said: Statement) -> Statement | None:
+    """Another's decision that this one would overrule unknowingly."""
+    standing = board.entries[id].statements if id in board.entries else ()
+    unseen = (other for other in standing if other.decision and not said.replaces(other))
+    return next((other for other in unseen if said.decision is None or said.contradicts(other)), None)
+
+
+def _statement(
+    board: Board, request: DecisionRequest, said: Statement, draft: Mapping[str, Statement]
+) -> tuple[str, Statement]:
+    said = said if request.seen is None else replace(said, seen=request.seen)
+    if request.decision == "add":
+        proposal = _own_proposal(board, request, draft)
+        concept = _concept(board, proposal.synonym_of) if proposal.synonym_of else None
+        if known := board.entries.get(proposal.id):
+            state = "in the file" if known.in_file_as else known.state
+            raise InputError(f'"{proposal.label}" was added there before, and is {state} as "{known.label}".')
+        decision = Decision("synonym" if concept else "accepted", None, concept)
+        return proposal.id, replace(said, decision=decision, proposal=proposal.to_json())
+    entry = board.entry(request.id)
+    if request.decision == "undo":
+        return entry.id, said
+    if request.decision in ("keep", "take"):
+        sides = [other.decision for other in entry.statements if other.decision]
+        if not entry.conflict:
+            raise InputError(f'There is no conflict about "{entry.label}" any more.')
+        return entry.id, replace(said, decision=sides[0 if request.decision == "keep" else -1])
+    before = draft[entry.id].decision if entry.id in draft else entry.decision
+    decision = _decision(board, entry, before, request, draft)
+    asks_again = entry.removed and said.seen >= board.written_at
+    again = asks_again or any(old.again and old.number > board.written_at for old in entry.statements)
+    return entry.id, replace(said, decision=decision, again=again and decision.state != "rejected")
+
+
+def _own_proposal(board: Board, request: DecisionRequest, draft: Mapping[str, Statement]) -> Proposal:
+    label, taxonomy = str(request.label), board.taxonomy
+    if request.synonym_of and not board.holds_synonyms:
+        raise InputError(f'This file cannot hold synonyms, such as "{label}".')
+    parent = (
+        _concept(board, request.synonym_of)
+        if request.synonym_of
+        else _parent(board, str(request.parent), draft)
+    )
+    if parent.id in board.entries:
+        path = [*board.path(board.entries[parent.id]), board.label(parent.id)]
+    elif parent.id in draft and (above := draft[parent.id].proposal):
+        path = [*above["path"], above["label"]]
+    else:
+        path = taxonomy.path_labels(parent.id)
+    return Proposal(
+        parent.id,
+        path,
+        label,
+        evidence=(Evidence("suggestion", "the reviewer"),),
+        language=taxonomy.language or "",
+        synonym_of=parent.id if request.synonym_of else None,
+        run_id=OWN + board.snapshot(),
+        id=own_id(parent.id, label),
+    )
+
+
+def _decision(
+    board: Board, entry: Entry, before: Decision | None, request: DecisionRequest, draft: Container[str]
+) -> Decision:
     label = request.label or (before.label if before else None)
     if label == entry.proposal.label:
         label = None
@@ -152,47 +183,47 @@ def _decision(board: Board, entry: Entry, before: Decision | None, request: Deci
         if not board.holds_synonyms:
             way_out = "Move" if entry.proposal.synonym_of else "Accept"
             raise InputError(f'This file cannot hold synonyms. {way_out} or reject "{entry.label}" instead.')
-        return Decision("synonym", label, _concept(board, concept, before))
+        return Decision("synonym", label, _as_before(board, _concept(board, concept), before))
     if before and before.state == "synonym":
         if request.decision == "rename":
             return replace(before, label=label)
         before = None
     target = before.target if before else None
-    if request.parent in board.entries:
-        target = Reference(board.entry(request.parent).id, "", None)
-    elif request.parent:
-        target = _concept(board, request.parent, before)
-    if target and target.id == board.origin(entry.id):
+    if request.parent:
+        target = _as_before(board, _parent(board, request.parent, draft), before)
+    if target and board.locate(target) == entry.origin is not None:
         target = None
     return Decision("rejected" if request.decision == "reject" else "accepted", label, target)
 
 
-def _concept(board: Board, reference: str, before: Decision | None) -> Reference:
+def _parent(board: Board, reference: str, draft: Container[str]) -> Reference:
+    if reference in board.entries:
+        return Reference(board.entry(reference).id, board.entry(reference).label, None)
+    if reference in draft:
+        return Reference(reference, "", None)
+    if reference.startswith(OWN):
+        raise InputError("Its parent could not be added.")
+    return _concept(board, reference)
+
+
+def _concept(board: Board, reference: str) -> Reference:
     id = board.taxonomy.resolve(reference)
-    if before and before.target and board.locate(before.target) == id:
-        return before.target
     return Reference(id, board.taxonomy.label(id), board.snapshot())
 
 
-def _misfits(board: Board, decisions: dict[str, Decision], entries: dict[str, Entry]) -> dict[str, str]:
-    changed = (id for id, decision in decisions.items() if decision != board.decisions.get(id))
-    return {id: cause for id in changed if (cause := _misfit(board, entries[id], decisions[id]))}
+def _as_before(board: Board, target: Reference, before: Decision | None) -> Reference:
+    """So that saying the same again is no change, though the file has changed."""
+    return before.target if before and before.target and board.locate(before.target) == target.id else target
 
 
-def _misfit(board: Board, entry: Entry, decision: Decision) -> str | None:
-    as_validated = entry.proposal.passed and not decision.label and not decision.target
-    if decision.state == "rejected" or as_validated:
-        return None
-    name = f'"{entry.label}"'
-    if entry.in_file_as:
-        there = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.in_file_as))
-        return f"{name} is in the file already, as {there}. Rename or reject it."
-    if decision.state == "synonym":
-        return None
-    if entry.twin_of:
-        return f"Another proposal is accepted as {name} there. Rename or reject this one."
-    if entry.parent_id is None and decision.target and decision.target.id in board.entries:
-        return f"{name} cannot be moved below itself. Choose another parent."
-    if board.label_is_identity and board.is_taken(entry.label):
-        return f"The file has a concept {name}, and its labels are its ids. Use another name."
-    return None
+def _what_became(board: Board, old: str, new: str | None) -> tuple[Reference, Reference | None]:
+    def names(key: str, concept: Reference, path: list[str]) -> set[str]:
+        ends = (PATH_SEPARATOR.join(path[start:]) for start in range(len(path)))
+        return {name.casefold() for name in (key, concept.id, *ends)}
+
+    lost = board.lost()
+    found = [each for each in lost if old.strip().casefold() in names(each.key, each.reference, each.path)]
+    if len(found) != 1:
+        choices = "; ".join(each.key for each in (found or lost)[:8]) or "none"
+        raise InputError(f'"{old}" is not one concept that cannot be found. Those are: {choices}.')
+    return found[0].reference, _concept(board, new) if new else None

@@ -4,6 +4,8 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import PurePath
 from typing import Any, Literal
 
 from taxograft.workspace.database import Database
@@ -32,10 +34,62 @@ class Decision:
     def from_json(cls, data: dict[str, Any]) -> "Decision":
         return cls(data["state"], data["label"], data["target"] and Reference(**data["target"]))
 
+    def agrees_with(self, other: "Decision") -> bool:
+        if self.state != other.state or self.state == "rejected":
+            return self.state == other.state
+        return self.label == other.label and (self.target and self.target.id) == (
+            other.target and other.target.id
+        )
+
 
 @dataclass(frozen=True, slots=True)
+class Statement:
+    """What one place said of one proposal."""
+
+    decision: Decision | None
+    """None makes it undecided again."""
+    place: str
+    number: int
+    seen: int
+    """The version of the log that its maker saw."""
+    row: str = ""
+    """A digest of the sheet's row that said it."""
+    again: bool = False
+    """Its maker saw that the proposal had been written and then removed."""
+    proposal: dict[str, Any] | None = None
+    """The proposal itself, if it is the maker's own."""
+
+    def replaces(self, earlier: "Statement") -> bool:
+        """One can overrule only oneself, or what one has seen."""
+        return earlier.number <= self.seen or earlier.place == self.place
+
+    def contradicts(self, other: "Statement") -> bool:
+        return bool(self.decision and other.decision and not self.decision.agrees_with(other.decision))
+
+    @property
+    def verb(self) -> str:
+        if self.decision is None:
+            return "reopened"
+        if self.decision.state != "accepted":
+            return {"rejected": "rejected", "synonym": "made a synonym"}[self.decision.state]
+        if self.proposal:
+            return "added"
+        return "renamed" if self.decision.label else "moved" if self.decision.target else "accepted"
+
+    def __str__(self) -> str:
+        kind, _, name = self.place.partition(":")
+        where = {"sheet": PurePath(name).name.partition("\t")[0], "bulk": "bulk"}.get(kind, f"the {kind}")
+        label = f' to "{self.decision.label}"' if self.decision and self.verb == "renamed" else ""
+        return f"{self.verb}{label} in {where}"
+
+    def to_json(self) -> dict[str, Any]:
+        optional = {name: value for name in ("row", "again", "proposal") if (value := getattr(self, name))}
+        return {"decision": self.decision and asdict(self.decision), "seen": self.seen, **optional}
+
+
+@dataclass(frozen=True)
 class Step:
-    """An event. A decision's has "proposals": what was decided of each, and on seeing which version."""
+    """One event. `place` is "page:TAB", "sheet:PATH", "graph" or "bulk"; for a write, the file."""
 
     number: int
     kind: Kind
@@ -44,51 +98,79 @@ class Step:
 
     @property
     def ids(self) -> list[str]:
-        return list(self.payload.get("proposals", ()))
+        return list(self.statements)
+
+    @cached_property
+    def statements(self) -> dict[str, Statement]:
+        return {
+            id: Statement(
+                said["decision"] and Decision.from_json(said["decision"]),
+                self.place,
+                self.number,
+                said["seen"],
+                said.get("row", ""),
+                said.get("again", False),
+                said.get("proposal"),
+            )
+            for id, said in self.payload.get("proposals", {}).items()
+        }
+
+    @property
+    def became(self) -> list[tuple[Reference, Reference | None]]:
+        """What a person said became of concepts; None for one that was deleted."""
+        return [(Reference(**old), new and Reference(**new)) for old, new in self.payload.get("became", ())]
 
 
 class EventLog:
     def __init__(self, store: Database) -> None:
         self._store = store
-        self._steps: dict[int, Step] = {}
+        self._events: dict[int, Step] = {}
         self.version = 0
         """The newest event's number."""
         self.refresh()
 
-    def refresh(self) -> bool:
-        """Take in new events; False if there are none."""
+    def __len__(self) -> int:
+        return len(self._events)
+
+    def refresh(self) -> None:
         with self._store.reading() as db:
-            query = "SELECT number, kind, place, payload FROM events WHERE number > ? ORDER BY number"
-            steps = [
-                Step(n, kind, at, json.loads(text))
-                for n, kind, at, text in db.execute(query, (self.version,))
-            ]
-        for step in steps:
-            self.version = step.number
-            if step.kind == "undo":
-                self._steps.pop(step.payload["step"], None)
-            else:
-                self._steps[step.number] = step
-        return bool(steps)
+            if db.execute("SELECT count(*) FROM events").fetchone()[0] == len(self):
+                return
+            # Not only the newest: a merged workspace brings older ones.
+            numbers = [number for (number,) in db.execute("SELECT number FROM events ORDER BY number")]
+            for number in set(numbers) - self._events.keys():
+                query = "SELECT kind, place, payload FROM events WHERE number = ?"
+                kind, place, payload = db.execute(query, (number,)).fetchone()
+                self._events[number] = Step(number, kind, place, json.loads(payload))
+        self._events = {number: self._events[number] for number in numbers}
+        self.version = max(numbers, default=0)
 
     def steps(self, kind: Kind) -> list[Step]:
         """Those that are not undone, oldest first."""
-        return [step for step in self._steps.values() if step.kind == kind]
+        undone = {step.payload["step"] for step in self._events.values() if step.kind == "undo"}
+        return [step for step in self._events.values() if step.kind == kind and step.number not in undone]
+
+    def standing(self) -> dict[str, list[Statement]]:
+        """For each proposal, the statements that nothing has replaced. If they differ, that is a conflict."""
+        standing: dict[str, list[Statement]] = {}
+        for step in self.steps("decision"):
+            for id, said in step.statements.items():
+                standing[id] = [*(old for old in standing.get(id, ()) if not said.replaces(old)), said]
+        return standing
 
     def current(self) -> dict[str, Decision]:
         """The decision that holds for each proposal."""
         self.refresh()
-        said = {
-            id: s["decision"]
-            for step in self.steps("decision")
-            for id, s in step.payload["proposals"].items()
-        }
-        return {id: Decision.from_json(data) for id, data in said.items() if data}
+        return {id: s.decision for id, said in self.standing().items() for s in reversed(said) if s.decision}
 
-    def record(self, changes: Mapping[str, Decision | None], place: str, seen: int) -> None:
-        """Save one step. None makes a proposal undecided again."""
-        said = {id: {"decision": made and asdict(made), "seen": seen} for id, made in changes.items()}
-        self.append("decision", place, {"proposals": said})
+    def record(
+        self, place: str, said: Mapping[str, Statement], became: Mapping[Reference, Reference | None]
+    ) -> None:
+        """Save one step."""
+        payload: dict[str, Any] = {"proposals": {id: statement.to_json() for id, statement in said.items()}}
+        if became:
+            payload["became"] = [(asdict(old), new and asdict(new)) for old, new in became.items()]
+        self.append("decision", place, payload)
 
     def last_step(self, place: str) -> Step | None:
         """The last one that stands, of the places that begin so."""

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
+from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
@@ -90,6 +93,16 @@ class Store(Database):
             row = db.execute("SELECT taxonomy FROM snapshots WHERE fingerprint = ?", (fingerprint,))
             return Taxonomy.from_json(json.loads(zlib.decompress(row.fetchone()[0])))
 
+    def newest_snapshot(self) -> Taxonomy | None:
+        with self.reading() as db:
+            row = db.execute("SELECT fingerprint FROM snapshots ORDER BY rowid DESC LIMIT 1").fetchone()
+        return self.snapshot(row[0]) if row else None
+
+    def reading_options(self) -> dict[str, Any]:
+        """How the newest run read its file."""
+        settings = next((run.settings for run in reversed(self.runs())), {})
+        return {"language": settings.get("language"), "columns": settings.get("columns") or {}}
+
     def keep_snapshot(self, taxonomy: Taxonomy) -> str:
         """Keep the taxonomy that a decision refers to, so that its concepts can be found after edits."""
         fingerprint = taxonomy.fingerprint()
@@ -153,6 +166,26 @@ class Store(Database):
     def remember(self, name: str, value: Any) -> None:
         with self.writing() as db:
             db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, json.dumps(value)))
+
+    def absorb(self, other: "Store") -> None:
+        """Take in the runs and events of another record of the same taxonomy, which is left as it is."""
+        with other.reading() as db:
+            extent = list(
+                db.execute("SELECT (SELECT count(*) FROM events), count(*), sum(waves) FROM runs").fetchone()
+            )
+        home = other.folder.resolve()
+        if self.recall(name := f"absorbed:{home}") == extent:
+            return
+        with self.reading() as db:
+            db.create_function("rebased", 1, lambda path: path and self.relative(home / path))
+            db.create_function("rebased_key", 2, lambda role, path: self.file_key(role, home.parent / path))
+            db.execute("ATTACH ? AS other", (str(other.path),))
+            db.executescript(files("taxograft.workspace").joinpath("absorb.sql").read_text(encoding="utf-8"))
+        self.remember(name, extent)
+
+    def file_key(self, role: str, path: Path) -> str:
+        """Under this name the store remembers a file that is its "output", or has "joined" it."""
+        return f"{role}:{os.path.relpath(path.resolve(), self.folder.resolve().parent)}"
 
     def _runs(self, clause: str, *values: str) -> list[Run]:
         with self.reading() as db:

@@ -7,6 +7,7 @@ from langgraph.types import Command
 
 from taxograft.graph import build_expansion_graph
 from taxograft.nodes.review import review as review_node
+from taxograft.workspace.deciding import Answer, decide
 from tests.review.scenes import named, propose, record_run, say
 from tests.scripted import WordEmbedder, proposing
 
@@ -82,3 +83,14 @@ def test_the_expansion_graph_ends_with_the_decisions(review):
         ("Tuners", "accepted"),
         ("Tapes", "rejected"),
     ]
+
+
+def test_an_answer_does_not_overrule_unseen_what_the_page_decided_during_the_pause(board):
+    graph, _ = start(board)
+    cases = named(board, "Cases").id
+    decide(board, Answer.parse([{"id": cases, "decision": "reject"}]), place="page:a")
+    answer = Command(resume=[{"id": cases, "decision": "accept"}])
+    assert "rejected in the page" in graph.invoke(answer, THREAD)["__interrupt__"][0].value["error"]
+    assert board.log.current()[cases].state == "rejected"
+    graph.invoke(answer, THREAD)
+    assert board.log.current()[cases].state == "accepted"

@@ -150,7 +150,7 @@ def test_rows_on_a_later_worksheet_are_found_and_unapplied_columns_named(review)
     book.active.append(["Read me first"])
     sheet = book.create_sheet("New")
     sheet.append(["parent", "label", "Definition", "In stock"])
-    sheet.append(["Audio", "Radios", "They receive.", "no"])
+    sheet.append(["Audio", "Radios", "They receive.", "12"])
     book.save("rows.xlsx")
     result = applied(review, "rows.xlsx")
     assert result.paths == {"Audio > Radios"}

@@ -1,5 +1,6 @@
 """A workspace that the first release wrote; format_1/make.py says how."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -10,14 +11,16 @@ import pytest
 
 import taxograft
 from taxograft.evals.study import report
+from taxograft.folders import cache_folder
 from taxograft.review.file_review import FileReview
 from taxograft.review.study import Study
 from taxograft.taxonomy import Evidence
 from taxograft.workspace import migration
 from taxograft.workspace.decisions import Rejections
-from taxograft.workspace.location import cached_workspace, local_workspace
+from taxograft.workspace.location import local_workspace
 from taxograft.workspace.store import Store
 from tests.review.scenes import named, propose
+from tests.review.test_sheet import fill
 
 RELEASED = Path(__file__).parent / "format_1"
 EXPECTED = json.loads((RELEASED / "expected.json").read_text())
@@ -81,8 +84,8 @@ def test_old_steps_can_be_undone():
 
 
 def test_a_workspace_in_the_cache_migrates_too():
-    shutil.copytree(FOLDER, cached_workspace(FILE), dirs_exist_ok=True)
-    shutil.rmtree(FOLDER)
+    name = hashlib.sha256(bytes(FILE.resolve())).hexdigest()[:16]
+    shutil.move(FOLDER, cache_folder("workspaces") / name)
     assert len(taxograft.apply(FILE).additions) == 7
 
 
@@ -91,3 +94,12 @@ def test_a_migration_that_breaks_off_changes_nothing(monkeypatch):
     with pytest.raises(TypeError):
         Store(FOLDER)
     assert rows(RELEASED / "workspace", "SELECT * FROM proposals") == rows(FOLDER, "SELECT * FROM proposals")
+
+
+def test_a_sheet_of_the_first_release_still_counts():
+    sheet = shutil.copy(RELEASED / "exported.csv", "exported.csv")
+    fill(sheet, {"1/2 inch": {"decision": "accept", "label": "Half inch"}, "Kefir": {"decision": "reject"}})
+    result = taxograft.apply(FILE, sheet)
+    labels = {addition.label for addition in result.additions}
+    assert ("Half inch" in labels, "Kefir" in labels, "Gouda" in labels) == (True, False, True)
+    assert (result.left_out, named(opened(), "1/2 inch").label) == ([], "Half inch")

@@ -30,14 +30,14 @@ def read_rows(path: Path | str, suits: Callable[[list[list[str]]], bool] = bool)
         return Delimited(TextFile.decode(data), suffix).rows
 
 
-def write_rows(path: Path | str, rows: Iterable[Sequence[object]]) -> None:
+def write_rows(path: Path | str, rows: Iterable[Sequence[object]], like: Path | None = None) -> None:
     """A new table in which every cell is text, also one that looks like a formula."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"Cannot write a table to {path}. Give a name that ends in .csv, .tsv or .xlsx.")
     with naming(path):
         data = table_bytes([["" if cell is None else str(cell) for cell in row] for row in rows], suffix)
-    write_atomically(path, data)
+    write_atomically(path, data, like)
 
 
 def table_bytes(rows: Sequence[Sequence[str]], suffix: str) -> bytes:

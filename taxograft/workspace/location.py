@@ -66,8 +66,9 @@ def _point_out_similar(source: Path) -> None:
     for claim in _claims(source):
         if _holds_a_version_of(claim.folder, source, if_empty=False):
             logging.getLogger(__name__).warning(
-                "%s starts without decisions. If it is a copy that should keep those in %s, add --workspace %s",
-                *(source, claim.folder, shlex.quote(str(claim.folder))),
+                "%s starts without decisions. If it is a copy that should keep them, add --workspace %s",
+                source,
+                shlex.quote(str(claim.folder)),
             )
             return
 

@@ -17,7 +17,7 @@ import taxograft
 from taxograft.errors import InputError
 from taxograft.formats import read_rows
 from taxograft.review.file_review import FileReview
-from taxograft.taxonomy import Proposal
+from taxograft.taxonomy import Proposal, Reason
 from taxograft.workspace.deciding import Answer, ConflictError, decide
 from taxograft.workspace.decisions import Rejections
 from taxograft.workspace.store import Store
@@ -150,7 +150,7 @@ class History(RuleBasedStateMachine):
                 assert covered
             if covered:
                 assert thing.in_file_as or thing.deleted or thing.said or thing.is_refused()
-                proposal.drop("decided before")
+                proposal.drop(Reason.DECIDED_BEFORE)
                 break
             parent, parent_id = thing, proposal.id
         record_run(self.store, taxonomy, proposals)

@@ -106,6 +106,7 @@ def _records_of(source: Path) -> list[Path]:
             for claim in claims
             if content in claim.others.values()
             or (claim.owner and claim.owner.name == file.name and not claim.owner.exists())
+            or (claim.owner is None and claim.folder.name == f"{file.name}.taxograft")
         ]
         found = [claim.folder for claim in related if _holds_a_version_of(claim.folder, source)]
         # Of two records that both may be the file's, neither is guessed.
@@ -151,7 +152,7 @@ def _free_name(source: Path) -> Path:
     """The plain one, unless another file of the same name has it. A damaged one is reported, not replaced."""
     file = source.resolve()
     plain = Path(f"{file.name}.taxograft")
-    if Store(plain).recall("source") is None:
+    if (store := Store(plain)).recall("source") is None and not store.runs():
         return plain
     return Path(f"{file.name}.{_digest(str(file))[:6]}.taxograft")
 

@@ -202,7 +202,7 @@ def test_sheets_survive_libreoffice(review, tmp_path):
             [*office, "--convert-to", kind, "--outdir", "saved", sheet], check=True, capture_output=True
         )
         assert [addition.label for addition in applied(review, "saved" / sheet).additions] == AWKWARD
-        assert review.board.log.undo()
+        assert review.board.log.undo("sheet:")
         review.refresh()
 
 

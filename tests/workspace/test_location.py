@@ -167,3 +167,9 @@ def test_what_is_extracted_is_as_private_as_its_documents(tmp_path):
         0,
         0o55,
     ]
+
+
+def test_a_workspace_that_python_named_as_the_command_would_is_the_files(caplog):
+    expand(file := saved("food.csv", FOOD), workspace="food.csv.taxograft")
+    assert taxograft.apply(file).undecided == 4
+    assert ("4 still undecided" in command("apply", file).stdout, caplog.text) == (True, "")

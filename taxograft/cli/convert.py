@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from taxograft.cli.file_options import Columns, Language, TaxonomyFile, parse_columns
+from taxograft.cli.file_options import Columns, Encoding, Language, TaxonomyFile, parse_columns
 
 
 def convert(
@@ -20,11 +20,12 @@ def convert(
     ],
     language: Language = None,
     column: Columns = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write a taxonomy in another format, and say what that cannot hold."""
     from taxograft import formats
 
-    source = formats.read(file, language=language, columns=parse_columns(column))
+    source = formats.read(file, language=language, columns=parse_columns(column), encoding=encoding)
     for note in formats.write(source, [], out):
         typer.echo(note, err=True)
     typer.echo(f"Wrote {len(source.taxonomy):,} concepts to {out}.")

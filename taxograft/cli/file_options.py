@@ -16,6 +16,12 @@ Language = Annotated[
     str | None,
     typer.Option("--language", metavar="TAG", help="Language of the labels; by default the file's main one."),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", metavar="NAME", help="The file's encoding, such as windows-1250, if it is misread."
+    ),
+]
 IdRange = Annotated[
     str | None, typer.Option("--id-range", metavar="A-B", help="Keep the numbers of new ids in this range.")
 ]

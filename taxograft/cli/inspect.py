@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from taxograft.cli.file_options import Columns, Language, TaxonomyFile, parse_columns
+from taxograft.cli.file_options import Columns, Encoding, Language, TaxonomyFile, parse_columns
 
 if TYPE_CHECKING:
     from taxograft.formats import Source
@@ -26,11 +26,12 @@ def inspect(
     ] = False,
     language: Language = None,
     column: Columns = None,
+    encoding: Encoding = None,
 ) -> None:
     """Show a taxonomy's counts, its top, and its problems."""
     from taxograft import formats
 
-    source = formats.read(file, language=language, columns=parse_columns(column))
+    source = formats.read(file, language=language, columns=parse_columns(column), encoding=encoding)
     facts = _facts(source)
     typer.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_report(source, facts)))
 
@@ -48,6 +49,7 @@ def _facts(source: "Source") -> dict[str, Any]:
         "definitions": sum(bool(concept.definition) for concept in taxonomy),
         "deprecated": len(taxonomy.deprecated),
         "language": taxonomy.language,
+        "encoding": source.encoding,
         "unread_columns": list(source.unread_columns),
         "top": taxonomy.labels(taxonomy.roots()[:_ROOTS_SHOWN]),
         "problems": [asdict(problem) for problem in source.problems],
@@ -58,6 +60,8 @@ def _report(source: "Source", facts: dict[str, Any]) -> Iterator[str]:
     yield f"Read as {source.format}" + (
         f', in the language "{facts["language"]}".' if facts["language"] else "."
     )
+    if source.encoding and not source.encoding.startswith("utf"):
+        yield f"Its encoding was taken to be {source.encoding}. If letters look wrong, give --encoding."
     if source.unread_columns:
         yield f"Columns not read: {', '.join(source.unread_columns)}. --column gives one a role."
     yield ""

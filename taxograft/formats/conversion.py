@@ -2,18 +2,21 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from taxograft.errors import InputError
+from taxograft.formats.iris import iri_of
 from taxograft.formats.outline import markdown_text, protected
 from taxograft.formats.paths import Separator
+from taxograft.formats.tables.columns import protect_entities
 from taxograft.formats.tables.rows import table_bytes
 from taxograft.taxonomy import Concept, Taxonomy
 
+_RDF = (".ttl", ".rdf", ".nt", ".jsonld", ".owl")
 Converter = Callable[[Taxonomy, bool, list[str]], bytes]
 """Takes a taxonomy and whether its ids are real ones, and adds a note for all that the format cannot hold."""
 
@@ -25,15 +28,26 @@ def converter_for(out: Path) -> Converter:
         ".txt": _path_list,
         ".md": _outline,
         **dict.fromkeys((".json", ".yaml", ".yml"), partial(_nested, suffix)),
-        **dict.fromkeys((".ttl", ".rdf", ".nt", ".jsonld", ".owl"), partial(_rdf, suffix)),
+        **dict.fromkeys(_RDF, partial(_rdf, suffix)),
     }
     if suffix not in converters:
         raise InputError(f"Cannot convert to {out.name}. End its name in one of: {', '.join(converters)}.")
     return converters[suffix]
 
 
+def with_iris(taxonomy: Taxonomy, prefixes: Mapping[str, str], out: Path) -> Taxonomy:
+    """RDF needs ids spelt out, which only the prefixes of their own file can do."""
+    if not prefixes or out.suffix.lower() not in _RDF:
+        return taxonomy
+    return _with_ids(taxonomy, {c.id: iri_of(c.id, prefixes) for c in (*taxonomy, *taxonomy.deprecated)})
+
+
 def _numbered(taxonomy: Taxonomy) -> Taxonomy:
     ids = {concept.id: str(n) for n, concept in enumerate((*taxonomy, *taxonomy.deprecated), 1)}
+    return _with_ids(taxonomy, ids)
+
+
+def _with_ids(taxonomy: Taxonomy, ids: Mapping[str, str]) -> Taxonomy:
     return Taxonomy(
         (replace(concept, id=ids[concept.id]) for concept in taxonomy),
         ((ids[parent], ids[child]) for parent, child in taxonomy.edges()),
@@ -69,7 +83,7 @@ def _table(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> 
         parents = [[parent, taxonomy.label(parent)] for parent in taxonomy.parents(id)]
         rows += ([id, taxonomy.label(id), *parent] for parent in parents or [["", ""]])
     _note_losses("A table of edges", notes, **_details(taxonomy))
-    return table_bytes(rows, suffix)
+    return table_bytes([list(map(protect_entities, row)) for row in rows], suffix)
 
 
 def _places(taxonomy: Taxonomy) -> Iterator[tuple[list[str], bool]]:

@@ -28,7 +28,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path | str) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, with "\\n" for line ends."""
+    """The text of a file, with "\\n" for line ends."""
     with naming(path):
         return io.StringIO(TextFile.decode(read_bytes(Path(path))).text, newline=None).read()
 

@@ -5,11 +5,13 @@ import re
 import string
 import unicodedata
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count, takewhile
+from itertools import chain, count
 
 from taxograft.errors import InputError
-from taxograft.formats.conventions import commonest, sample
+from taxograft.formats.codes import Padding, span_of
+from taxograft.formats.conventions import commonest, sample, shared_start
 from taxograft.formats.iris import split_namespace
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import readable
@@ -20,7 +22,8 @@ Scheme = Callable[[str, str], Iterator[str]]
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
 _STEP = re.compile(r"([-._/: ]?)([0-9]+)")
 _UUID = re.compile(r"(.*?)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_NAME_STYLES: list[Callable[[list[str]], str]] = [
+_NO_RANGE = "This file's codes say where a concept stands, so leave out the id range."
+NAME_STYLES: list[Callable[[list[str]], str]] = [
     lambda words: "".join(word[0].upper() + word[1:] for word in words),
     lambda words: "-".join(words).lower(),
     lambda words: "_".join(words).lower(),
@@ -58,7 +61,9 @@ class Minter:
         self._folded = {id.casefold() for id in self._taken}
         self._range = None if id_range is None else parse_range(id_range)
         self._codes_give_parents = codes_give_parents
-        numbered = self._hierarchical() or self._numbered()
+        hierarchical = self._padded() or self._hierarchical()
+        self.is_hierarchical = hierarchical is not None
+        numbered = hierarchical or self._numbered()
         if self._range and not numbered:
             raise InputError(f"Ids such as {ids[0]} are not numbers, so leave out the id range.")
         self._scheme = numbered or self._random() or self._named()
@@ -78,6 +83,22 @@ class Minter:
     def _edges(self) -> list[tuple[str, str]]:
         return [(parent, id) for id in self._ids if (parent := self._taxonomy.main_parent(id))]
 
+    def _padded(self) -> Scheme | None:
+        """Codes such as 03110000, below 03100000."""
+        edges, padding = self._edges(), Padding.of(self._own)
+        if not padding:
+            return None
+        steps = [a for a, b in edges if padding.above(padding.stem(b))[:1] == [padding.stem(a)]]
+        if not self._codes_give_parents and not self._most(steps, edges):
+            return None
+        if self._range:
+            if self._codes_give_parents:
+                raise InputError(_NO_RANGE)
+            return None
+        stems = set(map(padding.stem, self._taken))
+        taken = stems.union(*map(padding.above, stems))
+        return lambda parent, label: padding.below(parent, taken)
+
     def _hierarchical(self) -> Scheme | None:
         """Codes such as 1.2.3, fb-1-2 or 010121, each of which extends its parent's."""
         edges = self._edges()
@@ -91,12 +112,16 @@ class Minter:
         separated = bool(steps) and all(separator for _, separator, _ in steps)
         if self._range and not separated:
             if self._codes_give_parents:
-                raise InputError("This file's codes say where a concept stands, so leave out the id range.")
+                raise InputError(_NO_RANGE)
             return None
         styles: dict[int, tuple[str, int]] = {}
         for depth in {depth for depth, _, _ in steps}:
             level = [(separator, len(digits)) for at, separator, digits in steps if at == depth]
             styles[depth] = commonest((mark for mark, _ in level), ""), min(width for _, width in level)
+        unextended: dict[int, list[str]] = {}
+        for parent, id in edges:
+            if parent.isalpha() and id.isdecimal():
+                unextended.setdefault(len(self._taxonomy.path(parent)), []).append(id)
         # A code that began another would become its parent.
         beginnings = set() if separated else {id[:n] for id in self._taken for n in range(1, len(id))}
 
@@ -104,6 +129,10 @@ class Minter:
             depth = len(self._taxonomy.path(parent))
             separator, width = styles[min(styles, key=lambda at: abs(at - depth))] if styles else ("", 1)
             siblings = self._taxonomy.children(parent)
+            if depth not in styles and (cousins := unextended.get(depth)):
+                # Below lettered sections, the divisions are numbered through.
+                last = max((int(id) for id in siblings if id.isdecimal()), default=int(max(cousins)))
+                yield from (f"{number:0{len(cousins[0])}}" for number in _slots(last, len(cousins[0])))
             span = [] if separator else span_of(parent)
             for stem in span[::-1] or [parent]:
                 stem += separator
@@ -150,9 +179,7 @@ class Minter:
         namespace = commonest((split_namespace(id)[0] for id in self._ids), "")
         length = commonest((len(id) for id in self._ids if id.startswith(namespace)), 0)
         alike = [id for id in self._ids if id.startswith(namespace) and len(id) == length]
-        prefix = "".join(
-            letters[0] for letters in takewhile(lambda at: len(set(at)) == 1, zip(*alike, strict=True))
-        )
+        prefix = shared_start(alike or [""])
         ends = [id[len(prefix) :] for id in alike]
         if length - len(prefix) < 4 or not self._most([end for end in ends if re.search(r"\d", end)]):
             return None
@@ -167,24 +194,30 @@ class Minter:
         edges = self._edges()
         joints = [id[len(p)] for p, id in edges if id.startswith(p) and id[len(p)] in "./:"]
         joint = commonest(joints, "") if self._most(joints, edges) else ""
-        namespace = commonest((split_namespace(id)[0] for id in self._ids), "")
-        names = [(id, _id_words(self._taxonomy.label(id))) for id in self._ids]
-        style = max(_NAME_STYLES, key=lambda style: sum(id.endswith(style(words)) for id, words in names))
+        names = [(id, id_words(self._taxonomy.label(id))) for id in self._ids]
+        signs = set("".join(split_namespace(id)[1] for id in self._ids))
+
+        def fit(style: Callable[[list[str]], str]) -> tuple[int, bool, bool]:
+            """Where no id spells out its label, their case and their marks still show a style."""
+            written = style(["two", "words"])
+            has_case = any(map(str.isupper, signs)) != written.islower()
+            has_mark = written[3] in signs & {"-", "_"}
+            return sum(id.endswith(style(words)) for id, words in names), has_case, has_mark
+
+        style = max(NAME_STYLES, key=fit)
+        starts = [id.removesuffix(style(words)) for id, words in names if id.endswith(style(words))]
+        if not self._most(starts):
+            marks = [id[: mark.end()] for id in self._ids for mark in re.finditer("[-_.:/#]", id)]
+            shared = [start for start, times in Counter(marks).items() if 5 * times > 4 * len(self._ids) > 4]
+            starts = [max(shared, key=len)] if shared else [split_namespace(id)[0] for id in self._ids]
+        namespace = commonest(starts, "")
 
         def scheme(parent: str, label: str) -> Iterator[str]:
-            start, words = parent + joint if joint else namespace, _id_words(label)
+            start, words = parent + joint if joint else namespace, id_words(label)
             yield start + style(words)
             yield from (start + style([*words, str(number)]) for number in count(2))
 
         return scheme
-
-
-def span_of(code: str) -> list[str]:
-    """The codes that a span such as 31-33 stands for; none if it is no span."""
-    found = re.fullmatch(r"([0-9]{2,6}) ?[-–] ?([0-9]{2,6})", code)
-    if not found or len(found[1]) != len(found[2]) or not 0 < int(found[2]) - int(found[1]) < 100:
-        return []
-    return [f"{number:0{len(found[1])}}" for number in range(int(found[1]), int(found[2]) + 1)]
 
 
 def _slots(last: int, width: int) -> Iterator[int]:
@@ -192,7 +225,7 @@ def _slots(last: int, width: int) -> Iterator[int]:
     return chain(range(last + 1, 10**width), range(1, min(last, 10**width)))
 
 
-def _id_words(label: str) -> list[str]:
+def id_words(label: str) -> list[str]:
     letters = "".join(
         c for c in unicodedata.normalize("NFKD", readable(label)) if not unicodedata.combining(c)
     )

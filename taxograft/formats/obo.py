@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
+from taxograft.formats.derived import note_unfilled
 from taxograft.formats.details import SCOPES, noted_name
+from taxograft.formats.iris import OBO, in_own_space, note_foreign_ids
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
 from taxograft.taxonomy import Name
@@ -54,6 +56,8 @@ class Obo(Source):
         self._file = file
         self._reserved: set[str] = set()
         self._end = 0
+        self._ontologies: list[str] = []
+        self._id_spaces: dict[str, str] = {}
         terms = self._read_terms()
         found = Builder()
         for term in terms:
@@ -71,6 +75,8 @@ class Obo(Source):
                 if term.id in found and parent.partition(":")[0] in prefixes | {parent}:
                     found.link(parent, term.id)
         super().__init__(given, found)
+        prefixes |= {id.partition(":")[0] for id in found.deprecated}
+        self.prefixes = {prefix: f"{OBO}{prefix}_" for prefix in prefixes} | self._id_spaces
 
     def _read_terms(self) -> list[_Term]:
         terms: list[_Term] = []
@@ -88,6 +94,10 @@ class Obo(Source):
                 )
             elif tag in ("id", "alt_id"):
                 self._reserved.add(_unquoted(value))
+            elif tag == "ontology":
+                self._ontologies.append(name if ":" in (name := _unquoted(value)) else OBO + name)
+            elif tag == "idspace" and len(parts := _unquoted(value).split()) > 1:
+                self._id_spaces[parts[0]] = parts[1]
             if term:
                 self._end = number
                 self._read_clause(term, tag, value.strip(), number)
@@ -113,6 +123,10 @@ class Obo(Source):
             return
         term.synonyms_after = number
 
+    def own_ids(self) -> list[str]:
+        ids = super().own_ids()
+        return in_own_space(ids, self._ontologies) or ids
+
     def reserved_ids(self) -> set[str]:
         return self._reserved
 
@@ -137,4 +151,8 @@ class Obo(Source):
                     f"is_a: {parent} ! {grown.label(parent)}",
                 ]
             )
-        return self._file.edited(self._file.insertions(after), change.notes)
+        coined = [id for id in change.new if id.partition(":")[0] not in self._id_spaces]
+        note_foreign_ids(coined, self._ontologies, change.notes)
+        if change.new and 2 * sum(bool(concept.definition) for concept in self.taxonomy) > len(self.taxonomy):
+            note_unfilled(["def"], change.notes)
+        return self._file.edited(self._file.insertions(after))

@@ -10,6 +10,7 @@ from taxograft.formats.conventions import commonest
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
+from taxograft.taxonomy import Name
 
 _BULLET = r"[-*+•◦▪]|--+|[├└]─+|[|`]--"
 _NUMBER = r"(?:\d+\.)*\d+[.)]|(?:\d+\.)+\d+"
@@ -74,6 +75,7 @@ class Outline(Source):
         self._lines: dict[str, int] = {}
         found = Builder()
         above: list[tuple[tuple[int, int], str]] = []
+        lines = file.lines()
         for line, item, label in self._entries():
             rank = item.rank()
             while above and above[-1][0] >= rank:
@@ -81,6 +83,13 @@ class Outline(Source):
             if len(above) >= MAX_DEPTH:
                 raise BadFileError(TOO_DEEP, line + 1)
             parent = above[-1][1] if above else None
+            # Keyword lists have {synonyms} below their keyword, and [keywords] that only group others.
+            marks = "" if item.marker or self._is_markdown else lines[line].lstrip()[0] + label[-1]
+            if marks == "{}" and parent is not None:
+                found.add(parent, found.concepts[parent].label, [Name(label[1:-1])])
+                self._lines[parent], self.holds_synonyms = line, True
+                continue
+            label = (marks == "[]" and label[1:-1].strip()) or label
             id = path_id(parent, label)
             if id in found:
                 found.report_repeat(id, label)
@@ -141,6 +150,12 @@ class Outline(Source):
         bullet = commonest((item.marker for item in items.values() if not item.is_heading), "")
         lines = self._file.lines()
         after: dict[int, list[str]] = {}
+
+        def synonyms(id: str) -> list[str]:
+            return [f"{items[id].indent}{step or chr(9)}{{{name}}}" for name in change.synonyms.get(id, ())]
+
+        for id in change.old_synonyms():
+            after[self._lines[id]] = synonyms(id)
         for top, ids in change.branches():
             block = after.setdefault(self._end_of(top, lines), [])
             for id in ids:
@@ -149,7 +164,8 @@ class Outline(Source):
                 item = _next_to(items[elder]) if elder else _first_below(items[parent], step, bullet)
                 items[id] = item
                 block.append(item.indent + item.marker + self._text(change.taxonomy.label(id), item))
-        return self._file.edited(self._file.insertions(after), change.notes)
+                block += synonyms(id)
+        return self._file.edited(self._file.insertions(after))
 
     def _end_of(self, id: str, lines: list[str]) -> int:
         """The last line of a branch, with the paragraphs that explain its last concept."""

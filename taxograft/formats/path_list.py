@@ -80,4 +80,4 @@ class PathList(Source):
                 path = self._separator.join(change.taxonomy.path_labels(id))
                 path = path if self._ids or self._separator.leading else protected(path)
                 lines.append(id + self._between + path if self._ids else path)
-        return self._file.edited(self._file.insertions(after), change.notes)
+        return self._file.edited(self._file.insertions(after))

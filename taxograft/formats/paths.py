@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from taxograft.formats.bad_file import BadFileError
@@ -10,7 +10,7 @@ from taxograft.formats.builder import TOO_DEEP, Builder, path_id
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 
-_MARKS = ("->", ">>", ">", "→", "»", "›", "::", "|", "/", "\\")
+MARKS = ("->", ">>", ">", "→", "»", "›", "::", "|", "/", "\\")
 # People leave out the spaces, but ">50" and "->" belong to a label.
 _UNSPACED = re.compile(r"(?<=[^\\=>-])>(?=[^\d=>])")
 
@@ -22,12 +22,14 @@ class Separator:
     text: str = PATH_SEPARATOR
     leading: str = ""
     """As in "/Arts/Music"."""
+    escapes_commas: bool = False
+    """As shops do that put several paths in one cell."""
 
     @classmethod
     def of(cls, paths: Sequence[str]) -> "Separator | None":
         """The separator that these paths use, if they are paths."""
         known = set(paths)
-        for mark in _MARKS:
+        for mark in MARKS:
             for text in (f" {mark} ", mark):
                 split = [path.rpartition(text)[0] for path in paths if text in path]
                 # Labels have slashes too, but what comes before such a slash does not recur.
@@ -37,6 +39,9 @@ class Separator:
                     return cls(text, text if all(path.startswith(text) for path in paths) else "")
         return None
 
+    def escaping_as(self, paths: Iterable[str]) -> "Separator":
+        return replace(self, escapes_commas=self.text != "\\" and any("\\," in path for path in paths))
+
     def split(self, path: str) -> list[str]:
         """`path` is clean."""
         mark = self.text.strip()
@@ -45,13 +50,14 @@ class Separator:
         if self.text == PATH_SEPARATOR and path.count(mark) >= len(parts):
             parts = [piece for part in parts for piece in ([part] if "<" in part else _UNSPACED.split(part))]
         labels = [label for part in parts if (label := part.strip())]
+        labels = [label.replace("\\,", ",") for label in labels] if self.escapes_commas else labels
         return [label.replace("\\" + mark, mark) for label in labels] if is_escaped else labels
 
     def join(self, labels: Iterable[str]) -> str:
         return self.leading + self.text.join(map(self._escape, labels))
 
     def _escape(self, label: str) -> str:
-        mark = self.text.strip()
+        mark, label = self.text.strip(), label.replace(",", "\\,") if self.escapes_commas else label
         if self.text in f" {label} " or (mark in label and self.split(label) != [label]):
             return label.replace(mark, "\\" + mark)
         return label

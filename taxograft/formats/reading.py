@@ -21,8 +21,8 @@ from taxograft.formats.text_file import TextFile
 from taxograft.formats.trees.tree import Tree
 from taxograft.taxonomy import Taxonomy
 
-_RDF = (".ttl", ".rdf", ".owl", ".nt", ".jsonld", ".xml", ".rdfs", ".skos", ".n3")
-_SAVE_AS = dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "Save it as .xlsx or .csv") | dict.fromkeys(
+_RDF = (".ttl", ".rdf", ".owl", ".ofn", ".nt", ".jsonld", ".xml", ".rdfs", ".skos", ".n3")
+_SAVE_AS = dict.fromkeys((".numbers",), "Save it as .xlsx or .csv") | dict.fromkeys(
     (".gz", ".zip", ".bz2", ".xz"), "Unpack it"
 )
 SUFFIXES = (
@@ -43,13 +43,25 @@ _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 
 
 def read(
-    path: Path | str, *, language: str | None = None, columns: Mapping[str, str] | None = None
+    path: Path | str,
+    *,
+    language: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Source:
     path = Path(path)
     if language and not _LANGUAGE_TAG.fullmatch(language := language.replace("_", "-")):
         raise InputError(f'"{language}" is not a language tag. Give one such as en, de or pt-BR.')
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f'"{encoding}" is not an encoding. Give one such as utf-8 or windows-1250.'
+        ) from None
     with naming(path):
-        return parse(GivenFile(path, read_bytes(path), language or None, dict(columns or {})))
+        return parse(
+            GivenFile(path, read_bytes(path), language or None, dict(columns or {}), encoding or None)
+        )
 
 
 def from_inline(data: Any) -> Taxonomy:
@@ -57,7 +69,7 @@ def from_inline(data: Any) -> Taxonomy:
     with naming("The inline taxonomy"):
         try:
             name, text = ("inline", data) if isinstance(data, str) else ("inline.json", json.dumps(data))
-            given = GivenFile(Path(name), text.encode())
+            given = GivenFile(Path(name), text.encode(), encoding="utf-8")
         except (TypeError, ValueError, RecursionError) as error:
             raise BadFileError(f"it is not plain JSON data or text: {error}.") from None
         return parse(given).taxonomy
@@ -77,7 +89,13 @@ def _parse(given: GivenFile) -> Source:
         raise BadFileError(f"{suffix} files are not read. {_SAVE_AS[suffix]} first.")
     if suffix in WORKBOOKS:
         return Table.best_of(given, open_workbook(given.data, given.columns.get("sheet")))
-    file = TextFile.decode(given.data)
+    file = TextFile.decode(given.data, given.encoding)
+    source = _parse_text(given, file, suffix)
+    source.encoding = file.encoding
+    return source
+
+
+def _parse_text(given: GivenFile, file: TextFile, suffix: str) -> Source:
     if not file.text.strip():
         raise BadFileError("it is empty. Give a taxonomy with at least one concept.")
     if suffix in DELIMITED:
@@ -105,7 +123,7 @@ def _parse(given: GivenFile) -> Source:
 
 
 def _syntax_of(text: str, suffix: str) -> str:
-    if suffix in _RDF or re.match(r"\s*(<\?xml|<rdf:RDF|@prefix |@base )", text):
+    if suffix in _RDF or re.match(r"\s*(<\?xml|<rdf:RDF|@prefix |@base |Prefix\(\w*:=)", text):
         return "rdf"
     if suffix == ".obo" or text.startswith("format-version:"):
         return "obo"

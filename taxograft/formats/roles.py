@@ -11,7 +11,8 @@ _NAME = (
 )
 _PARENT = r"(?:parents?|broader|hypernym|super ?(?:class|category|type)|sub ?class of|is a|child of|bt)"
 _ROLES = {
-    "parent_id": rf"(?:\w+ )?{_PARENT}(?: {_NAME})? ?{_ID}|{_ID} (?:of )?{_PARENT}|pid",
+    "parent_id": rf"(?:\w+ )?{_PARENT}(?: {_NAME})?(?: external| database| id)? ?{_ID}"
+    rf"|{_ID} (?:of )?{_PARENT}|pid",
     "parent": rf"(?:skos |rdfs |has )?{_PARENT}(?: ?{_NAME}){{0,2}}",
     "children": r"children|childs|narrower|sub ?(?:categories|classes|topics|terms|types|items|concepts)"
     r"|(?:child|children|narrower) ?(?:ids|codes|nodes|terms|categories)|subs|nodes|items",
@@ -23,11 +24,21 @@ _ROLES = {
     "deprecated": r"(?:is )?(?:deprecated|obsolete|retired)",
     "status": r"status",
     "depth": r"(?:hierarchy |outline |indent )?(?:level|depth|lvl|tier)",
+    "measure": r"(?:\w+ )?(?:position|(?:sort|display|menu) order|sort|sequence"
+    r"|count|price|stock|quantity|weight)",
     "id": rf"(?:[\w.]+ ){{0,3}}{_ID}|\w{{1,8}}code|(?:cat|category|node|term|concept|u)id",
     "label": r"(?:[\w.]+ ){0,3}(?:name|label|title)|(?:pref(?:erred)? ?)?" + _NAME,
     "description": r"(?:[\w.]+ ){0,3}(?:description|desc)",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+_RANK = re.compile(
+    r"(?:(?:main|top|product) )?((?:sub ?)*(?:categor(?:y|ies)|department|division|sector|segment|group"
+    r"|section|domain|kingdom|phylum|class|order|family|genus|species|industry(?: group)?|topic|theme"
+    rf"|type|commodity|brick|field))(?: (?:{_ID}|name|title|label|description|definition))?"
+    r"|(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\d+)(?: \w+){0,2}"
+)
+_CODE = re.compile(r"\S*\d\S*|[A-Z]{1,3}|[A-Z]? ?[\W\d_]+(?:T[\W\d]+Z?)?|(?i:yes|no|true|false)")
+_ADDRESS = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$|\S+\.(?:jpe?g|png|gif|svg|webp|html?|pdf)$")
 _LEVEL = re.compile(rf"(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\d+)(?: {_NAME})?")
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2}(?:[-_][a-z]{2})?)[)\]]?", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?<!\\)[|;\n]")
@@ -48,9 +59,20 @@ def role_of(name: str) -> str | None:
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)
 
 
-def level_of(name: str) -> int | None:
-    found = _LEVEL.fullmatch(plain_name(name))
-    return int(found[1]) if found else None
+@lru_cache(maxsize=4096)
+def rank_of(name: str) -> str | None:
+    """The level that a column is about: "family" for "Family Title", and "2" for "Level 2 code"."""
+    found = _RANK.fullmatch(plain_name(name))
+    return (found[1] or found[2]).replace(" ", "") if found else None
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.match(text))
+
+
+def is_code(text: str) -> bool:
+    """Or a number, a date or a flag: anything short of a name."""
+    return bool(_CODE.fullmatch(text))
 
 
 @lru_cache(maxsize=4096)

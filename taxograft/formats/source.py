@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import Literal
 
 from taxograft.formats.builder import Builder
@@ -23,6 +24,7 @@ class GivenFile:
     data: bytes
     language: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
 
 
 @dataclass
@@ -65,6 +67,9 @@ class Source(ABC):
     holds_more = False
     """Whether the file says things that a `Taxonomy` does not hold, which a conversion drops."""
     unread_columns: Sequence[str] = ()
+    encoding: str | None = None
+    prefixes: Mapping[str, str] = MappingProxyType({})
+    """The IRI that each prefix of its ids stands for."""
 
     def __init__(self, given: GivenFile, found: Builder, language: str | None = None) -> None:
         self.given = given

@@ -14,7 +14,20 @@ Edit = tuple[int, int, str]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n?|\n")
-_ENCODINGS = ["utf-8", "windows-1252"]
+_GUESSED = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1253",
+    "cp932",
+    "gb18030",
+)
+# A few accents cannot tell one Latin code page from another, so the commonest stands for both.
+_READ_AS = {"ascii": "utf-8", "cp1250": "cp1252"}
 
 
 @dataclass(frozen=True)
@@ -24,20 +37,26 @@ class TextFile:
     text: str
     encoding: str = "utf-8"
     has_bom: bool = False
+    is_lossless: bool = True
+    """Whether the text gives the same bytes again. A few encodings have two codes for one sign."""
 
     @classmethod
-    def decode(cls, data: bytes) -> "TextFile":
-        from bs4 import UnicodeDammit
+    def decode(cls, data: bytes, encoding: str | None = None) -> "TextFile":
+        import chardet
 
-        if not data.removeprefix(codecs.BOM_UTF8):
-            return cls("")
-        # This goes by the mark, then tries each in turn. Statistical detectors misread short UTF-8.
-        decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
-        text, encoding = decoded.unicode_markup, decoded.original_encoding
-        marked = decoded.detector.sniffed_encoding
-        if text is None or "\0" in text or encoding not in ([marked] if marked else _ENCODINGS):
-            raise BadFileError("this is not plain text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-        return cls(text, str(encoding), has_bom=bool(marked))
+        guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_GUESSED, compat_names=False)
+        name = guess["encoding"] or "utf-8"
+        name = codecs.lookup(encoding or _READ_AS.get(name, name)).name.removesuffix("-sig")
+        if name in ("utf-16", "utf-32"):
+            name += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
+        try:
+            text = data.decode(name)
+        except UnicodeDecodeError:
+            text = "\0"
+        if "\0" in text:
+            raise BadFileError(f"this is not plain text in {name}. Give its --encoding, or save it as UTF-8.")
+        is_lossless = name.startswith("utf") or text.encode(name) == data
+        return cls(text.removeprefix("\ufeff"), name, text.startswith("\ufeff"), is_lossless)
 
     @cached_property
     def newline(self) -> str:
@@ -56,7 +75,7 @@ class TextFile:
     def line_at(self, offset: int) -> int:
         return len(_LINE_END.findall(self.text, 0, offset)) + 1
 
-    def edited(self, edits: Iterable[Edit], notes: list[str]) -> bytes:
+    def edited(self, edits: Iterable[Edit]) -> bytes:
         """Edits at one offset are made in the order given."""
         pieces, done = [], 0
         for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
@@ -64,10 +83,14 @@ class TextFile:
             done = end
         text = "\ufeff" * self.has_bom + "".join(pieces) + self.text[done:]
         try:
-            return text.encode(self.encoding)
+            if self.is_lossless:
+                return text.encode(self.encoding)
+            fault = "would change some of its old bytes"
         except UnicodeEncodeError as error:
-            notes.append(f'Saved as UTF-8, because the file\'s encoding has no "{text[error.start]}".')
-            return text.encode("utf_8_sig")
+            fault = f'has no "{text[error.start]}"'
+        raise BadFileError(
+            f"its encoding, {self.encoding}, {fault}. Save it as UTF-8, or give --encoding if it has another."
+        )
 
     def insertions(self, after: Mapping[int, Sequence[str]]) -> list[Edit]:
         """Edits that put new lines after the lines with these indexes."""

@@ -12,7 +12,7 @@ from taxograft.errors import InputError, TaxograftError
 from taxograft.folders import cache_folder
 from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.changes import minter_for, plan
-from taxograft.formats.conversion import converter_for
+from taxograft.formats.conversion import converter_for, with_iris
 from taxograft.formats.files import check_writable, read_bytes, write_atomically
 from taxograft.formats.reading import parse
 from taxograft.formats.source import Change, GivenFile, Source
@@ -50,11 +50,12 @@ def write_change(source: Source, change: Change, out: Path) -> list[str]:
     if not _same_format(source.path, out):
         if source.holds_more:
             change.notes.append(
-                f"{source.path.name} says more than ids, labels in one language, synonyms, definitions "
+                f"{source.path.name} says more than ids, names, definitions, notations "
                 "and parents; only those are converted."
             )
+        taxonomy = with_iris(change.taxonomy, source.prefixes, out)
         has_ids = source.identity in ("id", "code")
-        return change.notes + write_taxonomy(change.taxonomy, out, has_ids=has_ids, like=source.path)
+        return change.notes + write_taxonomy(taxonomy, out, has_ids=has_ids, like=source.path)
     if change.synonyms and not source.holds_synonyms:
         lost = sum(map(len, change.synonyms.values()))
         change.notes.append(f"{out.name} has no place for synonyms, so {lost} were not written.")

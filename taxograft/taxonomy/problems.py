@@ -12,6 +12,8 @@ ProblemKind = Literal[
     "missing child",
     "misspelt parent",
     "no label",
+    "no edges",
+    "rows left out",
     "duplicate id",
     "duplicate siblings",
     "redundant edge",

@@ -11,7 +11,7 @@ from taxograft import formats
 from taxograft.errors import InputError, TaxograftError
 from taxograft.formats.outline import Outline
 from taxograft.taxonomy import Addition
-from tests.formats.samples import FILES, PREFIXES, XML_ROOT, grow, paths_of, read
+from tests.formats.samples import FILES, PREFIXES, XML_ROOT, grow, read
 
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">\n' for n in range(9))
 ALIASES = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]\n" for n in range(9))
@@ -25,7 +25,7 @@ BROKEN = {
     "table.md": ("| child | parent |\n|---|---|\n| A | B |\n", "Save it as .csv"),
     "binary.csv": ("\0\1\2", "not plain text"),
     "text.xlsx": ("child,parent\n", "not a sound, unencrypted workbook"),
-    "old.xls": ("x", "Save it as .xlsx"),
+    "old.numbers": ("x", "Save it as .xlsx"),
     "comma.json": ('{\n"A": [],\n}', "line [23]: this is not valid JSON"),
     "comment.json": ("// ours\n{}", "line 1: .* Remove comments"),
     "twice.json": ('{"A": ["B"], "A": ["C"]}', 'the key "A" stands twice'),
@@ -36,7 +36,9 @@ BROKEN = {
     "prefix.ttl": (PREFIXES + "no:a a skos:Concept .", "line 6: this is not valid Turtle"),
     "cut.rdf": (XML_ROOT + "<skos:Concept>\n", "line 3: this is not valid XML"),
     "owl-xml.owl": ('<?xml version="1.0"?><Ontology/>', "Save it as RDF/XML or Turtle"),
-    "functional.owl": ("Prefix(:=<http://example.org/>)", "Save it as RDF/XML or Turtle"),
+    "manchester.owl": ("Prefix: : <http://example.org/>", "Save it as RDF/XML or Turtle"),
+    "open.ofn": ("Ontology(\nDeclaration(Class(:A)", "a bracket is not closed"),
+    "stray.ofn": ('Ontology(\nA("b))', "line 2: this is not valid OWL functional"),
     "remote.jsonld": ('{"@context": "context.jsonld", "@id": "a"}', "line 1: .* not fetched"),
     "outside.rdf": (f'<!DOCTYPE r [<!ENTITY e SYSTEM "other.xml">]>{XML_ROOT}</rdf:RDF>', "not fetched"),
     "line.obo": ("[Term]\nid: X:1\nno tag here\n", "line 3: .* is neither"),
@@ -129,11 +131,36 @@ def test_replacing_a_file_keeps_its_permissions_and_links():
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new", 0o640)
 
 
-def test_a_label_outside_the_files_encoding_makes_it_utf_8():
-    Path("t.txt").write_bytes("Café > Thé\n".encode("cp1252"))
-    notes = formats.write(formats.read("t.txt"), [Addition("a", "Café", "茶")], "out.txt")
-    assert paths_of(formats.read("out.txt").taxonomy) == {"Café", "Café > Thé", "Café > 茶"}
-    assert notes == ['Saved as UTF-8, because the file\'s encoding has no "茶".']
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1251", ["Напитки", "Зелёный чай", "Кофе"]),
+        ("cp1252", ["Boissons", "Thé glacé", "Café"]),
+        ("cp932", ["飲み物", "お茶", "コーヒー"]),
+    ],
+)
+def test_old_bytes_are_never_encoded_anew(encoding, labels):
+    root, child, new = labels
+    old = f"id;name;parent\n1;{root};\n2;{child};1\n".encode(encoding)
+    Path("t.csv").write_bytes(old)
+    with pytest.raises(InputError, match=f'{encoding}, has no "ğ". Save it as UTF-8'):
+        grow(formats.read("t.csv"), (root, "Yoğurt"), out="t.csv")
+    assert grow(formats.read("t.csv"), (root, new), out="t.csv").read_bytes() == old + f"3;{new};1\n".encode(
+        encoding
+    )
+
+
+def test_the_encoding_can_be_given():
+    Path("t.txt").write_bytes("Zwierzęta > Żółwie\n".encode("cp1250"))
+    out = grow(formats.read("t.txt", encoding="windows-1250"), ("Zwierzęta", "Węże"))
+    assert out.read_text("cp1250") == "Zwierzęta > Żółwie\nZwierzęta > Węże\n"
+    for encoding, cause in (
+        ("utf-8", "not plain text in utf-8"),
+        ("klingon", "not an encoding"),
+        ("hex", "not an encoding"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            formats.read("t.txt", encoding=encoding)
 
 
 def test_an_addition_never_closes_a_cycle_in_an_edge_list():

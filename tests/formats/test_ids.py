@@ -1,6 +1,9 @@
+import csv
 import re
 
 import pytest
+import rdflib
+from kgcl_schema.grammar.parser import parse_statement
 
 from taxograft import formats
 from taxograft.errors import InputError
@@ -112,11 +115,61 @@ def test_exports_have_the_ids_that_the_file_gets():
     ]
 
 
-def test_a_skos_export_uses_broader():
-    formats.export_additions(
-        read("broader.ttl"), [Addition("a", "http://example.org/c20", "Pug")], "k", "kgcl"
+def kgcl_changes(source, parent):
+    notes = formats.export_additions(source, [Addition("a", parent, "Pug")], "k", "kgcl")
+    node, edge = map(parse_statement, formats.read_text("k").splitlines())
+    assert (node.name, node.about_node) == ("Pug", edge.subject)
+    return (edge.subject, edge.predicate, edge.object), notes
+
+
+def test_kgcl_reads_our_ids_back():
+    assert kgcl_changes(read("broader.ttl"), "http://example.org/c20") == (
+        ("ex:c71", "skos:broader", "ex:c20"),
+        [],
     )
-    assert formats.read_text("k") == (
-        "create node <http://example.org/c71> 'Pug'@en\n"
-        "create edge <http://example.org/c71> skos:broader <http://example.org/c20>\n"
+    edge, [note] = kgcl_changes(read("ids.csv"), "20")
+    assert edge == ("taxonomy:71", "rdfs:subClassOf", "taxonomy:20")
+    assert '"taxonomy:" stands for https://example.org/taxonomy/' in note
+
+
+@pytest.mark.parametrize(
+    ("header", "prefix", "start", "template_id"),
+    [
+        ("", "NCIT:C", "http://purl.obolibrary.org/obo/NCIT_C", "NCIT:C1002"),
+        (
+            "idspace: ours https://ours.example/t/\n",
+            "ours:",
+            "https://ours.example/t/",
+            "https://ours.example/t/1002",
+        ),
+    ],
+)
+def test_the_curies_and_id_spaces_of_an_obo_file_are_kept(header, prefix, start, template_id):
+    source, parent = read("t.obo", f"{header}[Term]\nid: {prefix}1001\nname: Dogs\n"), f"{prefix}1001"
+    assert kgcl_changes(source, parent) == ((f"{prefix}1002", "rdfs:subClassOf", parent), [])
+    formats.export_additions(source, [Addition("a", parent, "Pug")], "t.tsv", "robot")
+    assert formats.read_rows("t.tsv")[2][0] == template_id
+    graph = rdflib.Graph().parse(grow(source, ("Dogs", "Pug"), out="out.ttl"))
+    assert (rdflib.URIRef(f"{start}1002"), rdflib.SKOS.broader, rdflib.URIRef(f"{start}1001")) in graph
+
+
+def test_a_robot_template_keeps_labels_exact_unless_they_would_run():
+    exact, formulas = (
+        ["-80 °C freezers", "+/- controls", "-20 °C (frozen)"],
+        ["=1+1", "-2+3", "+a b|c", "-SUM (a) b"],
     )
+    additions = [Addition(label, "X:0020", label) for label in exact + formulas]
+    notes = formats.export_additions(read("terms.obo"), additions, "t.csv", "robot")
+    labels = [row[2] for row in csv.reader(formats.read_text("t.csv").splitlines())][2:]
+    assert (labels, len(notes)) == (exact + [f"'{label}" for label in formulas], len(formulas))
+    with pytest.raises(InputError, match=r"ends in \.csv or \.tsv"):
+        formats.export_additions(read("terms.obo"), additions, "t.xlsx", "robot")
+
+
+def test_a_new_id_is_not_in_an_imported_id_space():
+    terms = "".join(f"[Term]\nid: {id}\nname: {name}\n" for id, name in [("GO:01", "A"), ("GO:02", "B")])
+    assert new_ids(read("t.obo", f"ontology: my\n{terms}[Term]\nid: MY:07\nname: C\n"), ("A", "D")) == [
+        "MY:08"
+    ]
+    [note] = formats.write(read("t.obo", f"ontology: my\n{terms}"), [Addition("a", "GO:01", "D")], "out.obo")
+    assert "If those are imported" in note

@@ -215,3 +215,32 @@ def test_a_language_attribute_without_its_prefix():
         ).taxonomy.language
         == "en"
     )
+
+
+EDITED_FILE = """# As the Ontology Development Kit keeps it
+Prefix(obo:=<http://purl.obolibrary.org/obo/>)
+Prefix(oio:=<http://www.geneontology.org/formats/oboInOwl#>)
+Ontology(<http://purl.obolibrary.org/obo/my.owl> <http://purl.obolibrary.org/obo/my/2020/my.owl>
+Import(<http://purl.obolibrary.org/obo/my/imports/go_import.owl>)
+Annotation(rdfs:comment "Ours (all of it)")
+Declaration(Class(obo:GO_0000009))
+# Class: obo:MY_0000001 (cell)
+AnnotationAssertion(rdfs:label obo:MY_0000001 "cell"@en)
+AnnotationAssertion(Annotation(oio:hasDbXref "PMID:1") obo:IAO_0000115 obo:MY_0000001 "A \\"unit\\" (#1)
+of life."^^xsd:string)
+SubClassOf(obo:MY_0000001 obo:GO_0000009)
+AnnotationAssertion(rdfs:label <http://purl.obolibrary.org/obo/MY_0000002> "neuron"@en)
+AnnotationAssertion(oio:hasNarrowSynonym obo:MY_0000002 "motor neuron"@en)
+EquivalentClasses(obo:MY_0000002
+    ObjectIntersectionOf(obo:MY_0000001 ObjectSomeValuesFrom(obo:RO_0000001 obo:GO_0000009)))
+)
+# The end (really)
+"""
+
+
+def test_functional_syntax():
+    grown = formats.read(grow(read("my-edit.owl", EDITED_FILE), ("cell", LABEL))).taxonomy
+    cell, neuron, new = grown
+    assert paths_of(grown) == {"cell", "cell > neuron", f"cell > {LABEL}"}
+    assert (cell.definition, neuron.names) == ('A "unit" (#1) of life.', (Name("motor neuron", "narrow"),))
+    assert new.id == "http://purl.obolibrary.org/obo/MY_0000003"

@@ -5,6 +5,8 @@ import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
@@ -95,12 +97,12 @@ def test_category_and_subcategory_may_head_an_edge_list():
 
 def test_parents_given_by_path_stay_so():
     source = read("t.csv", "Name,Parent\n" + EDGES.replace(",Dogs", ",Animals / Dogs"))
-    assert grow(source, ("Cats", "Manx")).read_text().endswith("\nManx,Animals / Cats\n")
+    assert grow(source, ("Cats", "Manx")).read_text().split("\n")[5] == "Manx,Animals / Cats"
 
 
 def test_parents_in_merged_cells_are_not_taken_for_roots():
     content = "Parent,Child\nAnimals,Dogs\n,Cats\nPlants,Trees\n,Ferns\n"
-    with pytest.raises(InputError, match=r"levels=Parent,Child; .* --column parent=Parent"):
+    with pytest.raises(InputError, match=r"--column parent=Parent; .* --column levels=Parent,Child"):
         read("t.csv", content)
     assert "Plants > Ferns" in paths_of(read("t.csv", content, columns={"levels": "Parent,Child"}).taxonomy)
     assert "Ferns" in paths_of(read("t.csv", content, columns={"parent": "Parent"}).taxonomy)
@@ -124,11 +126,15 @@ def test_a_quotation_mark_in_plain_tsv_is_text():
 
 
 @pytest.mark.parametrize(
-    "content", ["Art,Gattung\n" + FILES["edges-bare.csv"], "id,label\n1,Dogs\n2,Cats\n3,Cats\n", "A,B\nB,C\n"]
+    ("content", "options"),
+    [
+        ("Art,Gattung\n" + FILES["edges-bare.csv"], "--column child=Gattung --column parent=Art"),
+        ("A,B\nB,C\n", "--column child=2 --column parent=1; .* --column child=1 --column parent=2"),
+        ("id,label\n1,Dogs\n2,Cats\n3,Cats\n", "--column ROLE=NAME: child and parent"),
+    ],
 )
-def test_an_ambiguous_table_shows_the_options_to_pass(content):
-    first, second = content.split("\n")[0].split(",")
-    with pytest.raises(InputError, match=f"--column child={first} --column parent={second}"):
+def test_an_ambiguous_table_shows_the_options_to_pass(content, options):
+    with pytest.raises(InputError, match=options):
         read("t.csv", content)
 
 
@@ -203,6 +209,29 @@ def test_a_workbook_whose_order_matters_is_refused_before_a_run():
         formats.check_output(formats.read("book.xlsx"), "out.xlsx")
 
 
+def test_footnote_marks_are_no_part_of_a_label():
+    book, raised = openpyxl.Workbook(), InlineFont(vertAlign="superscript")
+    book.active.append(["child", "parent"])
+    book.active.append(
+        [CellRichText("m", TextBlock(raised, "2")), CellRichText("Units", TextBlock(raised, "a"))]
+    )
+    book.save("book.xlsx")
+    assert "Units > m2" in paths_of(formats.read("book.xlsx").taxonomy)
+
+
+def test_an_open_document_sheet_is_read_but_not_added_to():
+    row = "<table:table-row>{}</table:table-row>".format
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = "".join(row("".join(map(cell, line.split(",")))) for line in FILES["edges.csv"].split())
+    with zipfile.ZipFile("book.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Terms">{rows}</table:table>')
+    assert paths_of(formats.read("book.ods").taxonomy) == PATHS
+    with pytest.raises(InputError, match=r"only \.xlsx workbooks"):
+        formats.check_output(formats.read("book.ods"), "out.ods")
+
+
 def test_a_workbook_keeps_all_else():
     book = openpyxl.Workbook()
     book.active.append(["Read me", "=1+1"])
@@ -266,5 +295,5 @@ def test_whether_two_digits_are_one_number_or_two_levels(codes, parent):
     assert taxonomy.parents(codes[-1]) == [parent]
 
 
-def test_the_codes_of_upper_levels_are_filled_in():
-    assert "\n1,Animals,,Birds,,\n" in grow(read("levels-coded.csv"), ("Animals", "Birds")).read_text()
+def test_the_codes_of_every_level_are_filled_in():
+    assert "\n1,Animals,13,Birds,,\n" in grow(read("levels-coded.csv"), ("Animals", "Birds")).read_text()

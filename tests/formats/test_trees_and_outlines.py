@@ -74,7 +74,7 @@ def test_labels_that_begin_with_a_number_are_not_ids():
             "t.yaml",
             "- &base\n  id: 007\n  name: B\n  kind: x\n- <<: *base\n  id: 008\n  name: no\n  parent: 007\n",
             "- &base\n  id: 007\n  name: B\n  kind: x\n- <<: *base\n  id: 008\n  name: no\n  parent: 007\n"
-            "- id: 009\n  name: New\n  parent: 007\n",
+            "- id: 009\n  name: New\n  kind: x\n  parent: 007\n",
         ),
     ],
 )
@@ -111,3 +111,12 @@ def test_flat_lists_in_groups_with_stubs_for_children():
     hats[0]["children"].append({"id": "h-2", "name": "Berets"})
     hats.append(record("h-2", "Berets", "h"))
     assert json.loads(out.read_text()) == data
+
+
+def test_deprecated_records_may_stand_beside_the_tree():
+    content = (
+        '{"children": [{"uri": "x:1", "name": "Stars", "children": [{"uri": "x:2", "name": "Novae"}]}],\n'
+    )
+    source = read("t.json", content + '"deprecated": [{"uri": "x:3", "name": "Ether"}]}')
+    assert [concept.label for concept in source.taxonomy.deprecated] == ["Ether"]
+    assert formats.read(grow(source, ("Stars", "Dwarfs"))).taxonomy.path_labels("x:4") == ["Stars", "Dwarfs"]

@@ -8,9 +8,7 @@ from taxograft.formats.trees.fields import as_list
 from taxograft.formats.trees.json_text import JsonText
 
 
-def add_to_jsonld(
-    file: TextFile, descriptions: Descriptions, prefixes: dict[str, str], notes: list[str]
-) -> bytes:
+def add_to_jsonld(file: TextFile, descriptions: Descriptions, prefixes: dict[str, str]) -> bytes:
     text = JsonText(file)
     data = text.load()
     if isinstance(data, list):
@@ -23,7 +21,7 @@ def add_to_jsonld(
         # A lone node with a graph would name that graph; what it includes stays in the default one.
         key = context.keyword("@graph") if context.keyword("@graph") in data else context.keyword("@included")
         data[key] = as_list(data.get(key)) + [context.node(*entry) for entry in descriptions.items()]
-    return text.patched(data, notes)
+    return text.patched(data)
 
 
 class _Context:

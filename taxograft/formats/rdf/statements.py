@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.rdf import terms
+from taxograft.formats.rdf.functional_text import as_turtle, is_functional
 from taxograft.formats.rdf.terms import Text, Value
 from taxograft.formats.rdf.xml_check import check_xml
 from taxograft.formats.text_file import TextFile
@@ -41,10 +42,8 @@ def syntax_of(text: str, suffix: str) -> RdfFormat:
         return RdfFormat.RDF_XML
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         return RdfFormat.JSON_LD
-    if re.match(r"\s*(Prefix|Ontology)[(:]", text):
-        raise BadFileError(
-            "OWL's functional and Manchester syntaxes are not read. Save it as RDF/XML or Turtle."
-        )
+    if re.match(r"\s*(Prefix|Ontology):", text):
+        raise BadFileError("OWL's Manchester syntax is not read. Save it as RDF/XML or Turtle.")
     return RdfFormat.N_TRIPLES if suffix == ".nt" else RdfFormat.TURTLE
 
 
@@ -53,7 +52,9 @@ class Statements:
         self._values: dict[str, dict[str, list[Value]]] = defaultdict(lambda: defaultdict(list))
         self.subjects: dict[str, None] = {}
         """Every subject, in the order of the file."""
-        text = file.text
+        self.is_functional = is_functional(file.text)
+        self.syntax_name = "OWL functional syntax" if self.is_functional else syntax.name
+        text = as_turtle(file) if self.is_functional else file.text
         if syntax == RdfFormat.RDF_XML:
             check_xml(text)
             # The text is decoded already, whatever encoding it declares.
@@ -67,7 +68,8 @@ class Statements:
             self._collect(parser)
         except SyntaxError as error:
             cause = re.sub(r"^Parser error .*?: ", "", error.msg).rstrip(".")
-            raise BadFileError(f"this is not valid {syntax.name}: {cause}.", error.lineno) from None
+            line = None if self.is_functional else error.lineno
+            raise BadFileError(f"this is not valid {self.syntax_name}: {cause}.", line) from None
         self.prefixes: dict[str, str] = parser.prefixes
 
     def _collect(self, parser: pyoxigraph.QuadParser) -> None:

@@ -1,8 +1,10 @@
 """The RDF terms that taxonomies are made of, and statements as plain values."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from taxograft.formats import iris
 from taxograft.taxonomy.concepts import Scope
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -11,7 +13,7 @@ OWL = "http://www.w3.org/2002/07/owl#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOSXL = "http://www.w3.org/2008/05/skos-xl#"
-OBO = "http://purl.obolibrary.org/obo/"
+OBO = iris.OBO
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 DCTERMS = "http://purl.org/dc/terms/"
 DC = "http://purl.org/dc/elements/1.1/"
@@ -75,7 +77,7 @@ def relative(iri: str) -> str:
     return iri.removeprefix(BASE) if iri.startswith(BASE + "#") else iri.removeprefix("file:///")
 
 
-def prefixed(iri: str, prefixes: dict[str, str]) -> tuple[str, str] | None:
+def prefixed(iri: str, prefixes: Mapping[str, str]) -> tuple[str, str] | None:
     """The prefix and local name that abbreviate an IRI best."""
     names = ((prefix, iri[len(start) :]) for prefix, start in prefixes.items() if iri.startswith(start))
     usable = (name for name in names if _LOCAL_NAME.fullmatch(name[1]))

@@ -18,23 +18,21 @@ def _term(value: Value, name: Callable[[str], str]) -> str:
     )
 
 
-def _appended(file: TextFile, text: str, notes: list[str]) -> bytes:
+def _appended(file: TextFile, text: str) -> bytes:
     end = len(file.text)
-    return file.edited([(end, end, text if file.text.endswith(("\n", "\r")) else "\n" + text)], notes)
+    return file.edited([(end, end, text if file.text.endswith(("\n", "\r")) else "\n" + text)])
 
 
-def add_to_ntriples(file: TextFile, descriptions: Descriptions, notes: list[str]) -> bytes:
+def add_to_ntriples(file: TextFile, descriptions: Descriptions) -> bytes:
     lines = (
         f"<{subject}> <{predicate}> {_term(value, '<{}>'.format)} .\n"
         for subject, pairs in descriptions.items()
         for predicate, value in pairs
     )
-    return _appended(file, "".join(lines), notes)
+    return _appended(file, "".join(lines))
 
 
-def add_to_turtle(
-    file: TextFile, descriptions: Descriptions, prefixes: dict[str, str], notes: list[str]
-) -> bytes:
+def add_to_turtle(file: TextFile, descriptions: Descriptions, prefixes: dict[str, str]) -> bytes:
     def name(iri: str) -> str:
         return ":".join(short) if (short := prefixed(iri, prefixes)) else f"<{relative(iri)}>"
 
@@ -45,5 +43,5 @@ def add_to_turtle(
         clauses = (f"{'a' if p == TYPE else name(p)} {_term(value, name)}" for p, value in pairs)
         blocks.append(f"{name(subject)} " + f"{gap};\n{indent}".join(clauses) + f"{gap or ' '}.\n")
     if file.text.endswith(file.newline * 2):
-        return _appended(file, "".join(block + "\n" for block in blocks), notes)
-    return _appended(file, "".join("\n" + block for block in blocks), notes)
+        return _appended(file, "".join(block + "\n" for block in blocks))
+    return _appended(file, "".join("\n" + block for block in blocks))

@@ -1,15 +1,17 @@
 """A taxonomy in an RDF file."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from pyoxigraph import RdfFormat
 
 from taxograft.formats.conventions import commonest, sample
-from taxograft.formats.iris import split_namespace
+from taxograft.formats.derived import learn_rule, note_unfilled
+from taxograft.formats.iris import in_own_space, note_foreign_ids
 from taxograft.formats.rdf import terms
 from taxograft.formats.rdf.concepts import Concepts
+from taxograft.formats.rdf.functional_text import add_to_functional
 from taxograft.formats.rdf.jsonld_text import add_to_jsonld
 from taxograft.formats.rdf.statements import Statements, is_iri, syntax_of
 from taxograft.formats.rdf.terms import Descriptions, Text, Value
@@ -17,6 +19,7 @@ from taxograft.formats.rdf.turtle_text import add_to_ntriples, add_to_turtle
 from taxograft.formats.rdf.xml_text import add_to_xml
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
+from taxograft.taxonomy import Taxonomy
 
 
 class Vocabulary(Source):
@@ -31,35 +34,47 @@ class Vocabulary(Source):
         self._tag, self._is_skos = concepts.language or "", concepts.is_skos
         super().__init__(given, concepts.found, concepts.language)
         self._mentioned = {end for edge in concepts.found.edges for end in edge if end not in self.taxonomy}
-        self.format = f"{'SKOS' if self._is_skos else 'a class hierarchy'} in {self._syntax.name}"
+        self.format = f"{'SKOS' if self._is_skos else 'a class hierarchy'} in {self._statements.syntax_name}"
+        self.prefixes = self._statements.prefixes
         self.hierarchy_property = "skos:broader" if self._is_skos else "rdfs:subClassOf"
+
+    def own_ids(self) -> list[str]:
+        ids = super().own_ids()
+        return in_own_space(ids, sorted(self._statements.typed(terms.OWL + "Ontology"))) or ids
 
     def reserved_ids(self) -> set[str]:
         return self._mentioned | self._statements.subjects.keys()
 
     def extended(self, change: Change) -> bytes:
         descriptions = self._describe(change)
+        if not self._is_skos:
+            note_foreign_ids(change.new, sorted(self._statements.typed(terms.OWL + "Ontology")), change.notes)
+        if self._statements.is_functional:
+            return add_to_functional(self._file, descriptions, self._statements.prefixes)
         if self._syntax == RdfFormat.RDF_XML:
-            return add_to_xml(self._file, descriptions, change.notes)
+            return add_to_xml(self._file, descriptions)
         if self._syntax == RdfFormat.JSON_LD:
-            return add_to_jsonld(self._file, descriptions, self._statements.prefixes, change.notes)
+            return add_to_jsonld(self._file, descriptions, self._statements.prefixes)
         if self._syntax == RdfFormat.N_TRIPLES:
-            return add_to_ntriples(self._file, descriptions, change.notes)
-        return add_to_turtle(self._file, descriptions, self._statements.prefixes, change.notes)
+            return add_to_ntriples(self._file, descriptions)
+        return add_to_turtle(self._file, descriptions, self._statements.prefixes)
 
     def _describe(self, change: Change) -> Descriptions:
         statements, grown = self._statements, change.taxonomy
         old = sample([concept.id for concept in self.taxonomy])
         below = [id for id in old if self.taxonomy.parents(id)]
         upward = terms.BROADER if self._is_skos else terms.SUBCLASS_OF
-        edges = sum(len(self.taxonomy.parents(id)) for id in self.own_ids())
+        edges = sum(1 for _ in self.taxonomy.edges())
         says_narrower = self._is_skos and 2 * len(statements.links(terms.NARROWER)) > edges
         says_upward = not says_narrower or self._most(below, upward)
         labels = self._usual(old, terms.LABELS) or [terms.LABELS[0 if self._is_skos else 2]]
         synonym = max([*terms.SYNONYMS][:3], key=lambda predicate: len(statements.of(predicate)))
         if not statements.of(synonym) and labels[0] == terms.SKOSXL + "prefLabel":
             synonym = terms.SKOSXL + "altLabel"
-        own_ids = [p for p in self._usual(old, terms.OWN_IDS) if self._repeats_iri(old, p)]
+        codes = {
+            predicate: self._code_rule(grown, predicate) for predicate in self._usual(old, terms.OWN_IDS)
+        }
+        unfilled = dict.fromkeys(self._usual(old, terms.DEFINITIONS[:2]) if change.new else ())
 
         descriptions: Descriptions = {}
         shared: dict[str, list[tuple[str, Value]]] = {}
@@ -72,12 +87,17 @@ class Vocabulary(Source):
                 self._name(descriptions, id, predicate, grown.label(id))
             descriptions[id] += [(upward, parent)] * says_upward
             descriptions[id] += (entry for entry in shared[id] if entry[0] != terms.TYPE)
-            descriptions[id] += ((p, self._id_text(id, old, p)) for p in own_ids)
+            for predicate, rule in codes.items():
+                if code := rule(id):
+                    descriptions[id].append((predicate, code))
+                else:
+                    unfilled[predicate] = None
             if says_narrower:
                 descriptions.setdefault(parent, []).append((terms.NARROWER, id))
         for id, names in change.synonyms.items():
             for name in names:
                 self._name(descriptions, id, synonym, name)
+        note_unfilled([":".join(terms.prefixed(p, self.prefixes) or [p]) for p in unfilled], change.notes)
         return descriptions
 
     def _most(self, ids: Sequence[str], predicate: str) -> bool:
@@ -117,23 +137,11 @@ class Vocabulary(Source):
             value = label
         descriptions.setdefault(id, []).append((predicate, value))
 
-    def _repeats_iri(self, ids: Sequence[str], predicate: str) -> bool:
-        """Whether a notation is just the IRI's last part, which is the only kind that we can give."""
-        same = sum(
-            text.value == _short_id(id, predicate)
-            for id in ids
-            for text in self._statements.texts(id, predicate)
-        )
-        return 2 * same > len(ids)
-
-    def _id_text(self, id: str, old: Sequence[str], predicate: str) -> Text:
-        datatypes = (text.datatype for other in old[:50] for text in self._statements.texts(other, predicate))
-        return Text(_short_id(id, predicate), datatype=commonest(datatypes, ""))
-
-
-def _short_id(iri: str, predicate: str) -> str:
-    name = split_namespace(iri)[1]
-    return name if predicate == terms.NOTATION else name.replace("_", ":", 1)
+    def _code_rule(self, grown: Taxonomy, predicate: str) -> Callable[[str], Text | None]:
+        old = {c.id: text for c in self.taxonomy for text in self._statements.texts(c.id, predicate)[:1]}
+        rule = learn_rule(grown, {id: text.value for id, text in old.items()}, "notation")
+        datatype = commonest((text.datatype for text in old.values()), "")
+        return lambda id: Text(str(code), datatype=datatype) if rule and (code := rule(id)) else None
 
 
 def _label_iris(id: str) -> Iterator[str]:

@@ -9,11 +9,11 @@ from taxograft.formats.rdf.terms import RDF, TYPE, Descriptions, Text, Value, pr
 from taxograft.formats.rdf.xml_check import check_xml
 from taxograft.formats.text_file import TextFile
 
-_END = re.compile(r"[ \t]*</[\w.:-]+\s*>(?:\s|<!--.*?-->|<\?.*?\?>)*\Z", re.DOTALL)
+_END = re.compile(r"[ \t]*</[\w.:-]+\s*>(?:\s|(?><!--.*?-->)|(?><\?.*?\?>))*+\Z", re.DOTALL)
 _FIRST_INDENTS = re.compile(r"(?m)^([ \t]*)<[\w:.-]+\s+\w+:(?:about|ID)=[^>]*[^/]>\s*?^([ \t]*)<\w")
 
 
-def add_to_xml(file: TextFile, descriptions: Descriptions, notes: list[str]) -> bytes:
+def add_to_xml(file: TextFile, descriptions: Descriptions) -> bytes:
     writer = _Writer(file.text)
     elements = "".join(writer.element(subject, pairs) for subject, pairs in descriptions.items())
     if not file.encoding.startswith("utf") or re.match(
@@ -23,7 +23,7 @@ def add_to_xml(file: TextFile, descriptions: Descriptions, notes: list[str]) -> 
     end = _END.search(file.text, max(0, len(file.text) - 100_000))
     if end is None:
         raise BadFileError("its closing </rdf:RDF> was not found. Remove what follows it.")
-    return file.edited([(end.start(), end.start(), elements)], notes)
+    return file.edited([(end.start(), end.start(), elements)])
 
 
 class _Writer:

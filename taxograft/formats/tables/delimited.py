@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, islice
 
 from taxograft.formats.bad_file import BadFileError
+from taxograft.formats.limits import MAX_FILE_BYTES
 from taxograft.formats.outline import CODE_FENCE, is_outline_item
 from taxograft.formats.roles import role_of
 from taxograft.formats.tables.grid import GridChange
@@ -17,6 +18,8 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
 # A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*(?:[=@]|[-+](?!\d+(?:[.,]\d+)?\Z).)", re.DOTALL)
+# With a space and no call, "-80 °C freezers" is an error to a spreadsheet, and nothing that it could run.
+_HARMLESS = re.compile(r"[-+](?!.*(?:[=|!]|[A-Za-z]{2}\s*\())(?=.*(?:\w|/-) [^-+*/&^]*[^\W\d]).*")
 _DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')
 
 
@@ -37,18 +40,18 @@ def is_delimited(file: TextFile) -> bool:
     return 2 * tabbed > len(lines)
 
 
-def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False) -> str:
+def format_row(cells: Sequence[str], delimiter: str, quote_all: bool = False, exact: bool = False) -> str:
     line = io.StringIO()
     # Unquoted, a leading space would be taken for padding.
     quoting = csv.QUOTE_ALL if quote_all or any(cell[:1] == " " for cell in cells) else csv.QUOTE_MINIMAL
     csv.writer(line, delimiter=delimiter, quoting=quoting).writerow(  # type: ignore[arg-type]
-        map(_as_text, cells)
+        as_text(cell, exact) for cell in cells
     )
     return line.getvalue().removesuffix("\r\n")
 
 
-def _as_text(cell: str) -> str:
-    return "'" + cell if _FORMULA.match(cell) else cell
+def as_text(cell: str, exact: bool = False) -> str:
+    return "'" + cell if _FORMULA.match(cell) and not (exact and _HARMLESS.fullmatch(cell)) else cell
 
 
 def _plain(cell: str) -> str:
@@ -61,6 +64,7 @@ class Delimited:
 
     def __init__(self, file: TextFile, suffix: str) -> None:
         self._file = file
+        csv.field_size_limit(MAX_FILE_BYTES)
         lines = file.lines()
         declared = _DELIMITER_LINE.fullmatch(lines[0]) if lines else None
         for at in {0, len(lines) - 1} if lines else ():
@@ -103,6 +107,9 @@ class Delimited:
     def line_of(self, row: int) -> int:
         return self._last_lines[row - 1] + 2 if row else 1
 
+    def check_extendable(self) -> None:
+        pass
+
     def changed(self, change: GridChange, notes: list[str]) -> bytes:
         lines = self._file.lines()
         offsets = [0, *accumulate(map(len, lines))]
@@ -112,9 +119,9 @@ class Delimited:
 
         def formatted(cells: list[str], like: int) -> str:
             if not self._quotes:
-                return "\t".join(map(_as_text, cells))
+                return "\t".join(as_text(cell, change.is_for_programs) for cell in cells)
             quote_all = text_of(like) == format_row(self.rows[like], self._delimiter, quote_all=True)
-            return format_row(cells, self._delimiter, quote_all)
+            return format_row(cells, self._delimiter, quote_all, change.is_for_programs)
 
         changed_rows: dict[int, list[str]] = {}
         for (row, column), value in change.cells.items():
@@ -128,7 +135,7 @@ class Delimited:
         after: dict[int, list[str]] = {}
         for row, cells in change.rows:
             after.setdefault(self._last_lines[row], []).append(formatted(cells, row))
-        data = self._file.edited(edits + self._file.insertions(after), notes)
+        data = self._file.edited(edits + self._file.insertions(after))
         if self._file.text.isascii() and not self._file.has_bom and not data.isascii():
             # A byte-order mark would tell Excel, but could break the programs that read this file today.
             notes.append(

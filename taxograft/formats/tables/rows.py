@@ -11,7 +11,7 @@ from taxograft.formats.tables.grid import Grid
 from taxograft.formats.text_file import TextFile
 
 DELIMITED = (".csv", ".tsv", ".tab", ".taxo")
-WORKBOOKS = (".xlsx", ".xlsm")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
 def open_workbook(data: bytes, sheet: str | None = None) -> Iterator[Grid]:

@@ -1,4 +1,4 @@
-"""Change one sheet inside a workbook's archive.
+"""Work on the XML inside a workbook's archive.
 
 Saving through a spreadsheet library would drop the charts, pictures and results that it does not model.
 """
@@ -7,7 +7,9 @@ import io
 import posixpath
 import re
 import zipfile
+from collections.abc import Mapping
 from html import escape
+from xml.etree.ElementTree import fromstring
 
 from openpyxl.utils import column_index_from_string, get_column_letter
 
@@ -17,13 +19,67 @@ from taxograft.formats.tables.grid import GridChange
 _ROW = re.compile(r"<(?:\w+:)?row\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?row>)", re.DOTALL)
 _CELL = re.compile(r"<(?:\w+:)?c\b([^>]*?)(?:/>|>.*?</(?:\w+:)?c>)", re.DOTALL)
 _BODY = re.compile(r"<(\w+:|)sheetData>(.*)</\1sheetData>", re.DOTALL)
+_NUMBER_CELL = re.compile(r"<(\w+:|)c( [^>]*)>(?:<\1f[^<]*(?:</\1f>)?)?<\1v>([-\d.eE+]+)</\1v></\1c>")
+_FOOTNOTE_MARKS = re.compile(
+    r"(?<=</r>)(?:<r><rPr>(?:<\w[^>]*/>)*?<vertAlign val=.superscript.\s*/>(?:<\w[^>]*/>)*</rPr>"
+    r"<t[^>]*>\s*(?:[^\W\d]|[*†‡]+|\(\w\))?\s*</t></r>)+"
+    r"(?=(?:<r>(?:<rPr>(?:<\w[^>]*/>)*</rPr>)?<t[^>]*>\s*</t></r>)*</(?:si|is)>)"
+)
 _RANGE = re.compile(r'(<(?:\w+:)?(dimension|autoFilter|table)\b[^>]*? ref="[A-Z]+\d+:)([A-Z]+)(\d+)"')
 
 
-def change_sheet(data: bytes, part: str, last_row: int, change: GridChange) -> bytes:
+def is_xlsx(data: bytes) -> bool:
+    return data.startswith(b"PK") and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+
+
+def as_shown(data: bytes) -> bytes:
+    """A copy with 007 for a 7 in the format 000, and without raised footnote marks."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    names = archive.namelist()
+    styles = fromstring(archive.read("xl/styles.xml") if "xl/styles.xml" in names else "<none/>")
+    formats = {"2": "0.00"} | {
+        f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")
+    }
+    used = (formats.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/*"))
+    padded = {str(n): code for n, code in enumerate(used) if re.fullmatch(r"00+|0+\.0+", code)}
+
+    def shown(cell: re.Match[str]) -> str:
+        code = padded.get(_attribute(cell[2], "s"))
+        if not code or _attribute(cell[2], "t") not in ("", "n"):
+            return cell[0]
+        text = f"{float(cell[3]):0{len(code)}.{len(code.partition('.')[2])}f}"
+        return _cell(cell[1], _attribute(cell[2], "r"), text, "")
+
+    parts = {}
+    for name in filter(re.compile(r"xl/(sharedStrings|worksheets/[^/]+)\.xml").fullmatch, names):
+        if b"superscript" in (xml := archive.read(name)) or padded:
+            text = _FOOTNOTE_MARKS.sub("", xml.decode()) if b"superscript" in xml else xml.decode()
+            parts[name] = _NUMBER_CELL.sub(shown, text) if padded else text
+    return _copy(archive, parts, zipfile.ZIP_STORED) if parts else data
+
+
+def _copy(archive: zipfile.ZipFile, parts: Mapping[str, str], compression: int | None = None) -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for entry in archive.infolist():
+            copy.writestr(entry, parts.get(entry.filename) or archive.read(entry.filename), compression)
+    return file.getvalue()
+
+
+def change_sheet(data: bytes, title: str, last_row: int, change: GridChange) -> bytes:
     """New rows go below `last_row`, the last with content."""
     archive = zipfile.ZipFile(io.BytesIO(data))
-    parts = {name: archive.read(name).decode() for name in (part, *_tables_of(archive, part))}
+    sheet = next(
+        s
+        for s in fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        if s.get("name") == title
+    )
+    part = next(
+        path
+        for id, path in _links(archive, "xl/workbook.xml").items()
+        if id in [v for k, v in sheet.items() if k.endswith("}id")]
+    )
+    tables = [path for path in _links(archive, part).values() if "tables/" in path]
+    parts = {name: archive.read(name).decode() for name in (part, *tables)}
     parts[part] = _with_cells(parts[part], last_row, change)
     width = max((len(cells) for _, cells in change.rows), default=0)
 
@@ -33,20 +89,18 @@ def change_sheet(data: bytes, part: str, last_row: int, change: GridChange) -> b
             column = get_column_letter(max(column_index_from_string(column), width))
         return f'{match[1]}{column}{max(row, last_row + len(change.rows)) if row >= last_row else row}"'
 
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
-        for entry in archive.infolist():
-            name = entry.filename
-            copy.writestr(entry, _RANGE.sub(stretched, parts[name]) if name in parts else archive.read(name))
-    return file.getvalue()
+    return _copy(archive, {name: _RANGE.sub(stretched, xml) for name, xml in parts.items()})
 
 
-def _tables_of(archive: zipfile.ZipFile, part: str) -> list[str]:
+def _links(archive: zipfile.ZipFile, part: str) -> dict[str | None, str]:
     folder, name = posixpath.split(part)
     links = f"{folder}/_rels/{name}.rels"
-    if links not in archive.namelist():
-        return []
-    targets = re.findall(r'Target="([^"]*tables/[^"]*)"', archive.read(links).decode())
-    return [posixpath.normpath(posixpath.join(folder, target)).lstrip("/") for target in targets]
+    targets = (
+        {e.get("Id"): e.get("Target", "") for e in fromstring(archive.read(links))}
+        if links in archive.namelist()
+        else {}
+    )
+    return {id: posixpath.normpath(posixpath.join(folder, path)).lstrip("/") for id, path in targets.items()}
 
 
 def _attribute(attributes: str, name: str) -> str:

@@ -1,8 +1,6 @@
-"""Excel workbooks."""
+"""Workbooks."""
 
 import io
-import re
-import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,31 +8,23 @@ from datetime import datetime, time
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-import openpyxl
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.cell.rich_text import CellRichText
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.exceptions import InvalidFileException
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.limits import unpacks_too_far
 from taxograft.formats.tables.grid import GridChange
-from taxograft.formats.tables.sheet_xml import change_sheet
+from taxograft.formats.tables.sheet_xml import as_shown, change_sheet, is_xlsx
 
 _DAMAGE = (
+    CalamineError,
     zipfile.BadZipFile,
     zlib.error,
-    InvalidFileException,
     ParseError,
     LookupError,
     ValueError,
     OSError,
-    TypeError,
     EOFError,
 )
-_FOOTNOTE_MARK = re.compile(r"\s*(?:[^\W\d]|[*†‡]+|\(\w\))?\s*")
 _MAX_ROWS = 1_048_576
 _MAX_COLUMN_WIDTH = 60
 
@@ -43,45 +33,51 @@ class Sheet:
     # Rows put between others would shift what formulas, charts and merged cells refer to.
     inserts_in_place = False
 
-    def __init__(self, data: bytes, sheet: Any) -> None:
-        self._data = data
-        self._part: str = sheet._worksheet_path
-        self.name = f'the sheet "{sheet.title}"'
-        sheet.reset_dimensions()
-        self.rows = [[_text(cell) for cell in row] for row in sheet.iter_rows()]
+    def __init__(self, data: bytes, title: str, values: list[list[Any]]) -> None:
+        self._data, self._title = data, title
+        self.name = f'the sheet "{title}"'
+        self.rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in values]
         while self.rows and not any(self.rows[-1]):
             self.rows.pop()
-        width = len(next((row for row in self.rows if any(row)), []))
-        for row in self.rows:
-            row += [""] * (width - len(row))
 
     def line_of(self, row: int) -> int:
         return row + 1
 
+    def check_extendable(self) -> None:
+        if not is_xlsx(self._data):
+            raise BadFileError(
+                "only .xlsx workbooks can be added to. Save it as one, or write to another format."
+            )
+
     def changed(self, change: GridChange, notes: list[str]) -> bytes:
-        return change_sheet(self._data, self._part, len(self.rows), change)
+        self.check_extendable()
+        return change_sheet(self._data, self._title, len(self.rows), change)
 
 
 def sheets_of(data: bytes, name: str | None) -> Iterator[Sheet]:
     """The sheet with this name, or else every visible sheet that has content."""
     try:
-        if unpacked := unpacks_too_far(data):
+        if data.startswith(b"PK") and (unpacked := unpacks_too_far(data)):
             raise BadFileError(
                 f"it unpacks to {unpacked >> 20:,} MB, which is past the limit. Save it as CSV."
             )
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, rich_text=True)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(as_shown(data) if is_xlsx(data) else data))
         chosen = [
-            sheet
-            for sheet in book.worksheets
-            if (sheet.title.casefold() == name.casefold() if name else sheet.sheet_state == "visible")
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet
+            and (
+                sheet.name.casefold() == name.casefold()
+                if name
+                else sheet.visible == SheetVisibleEnum.Visible
+            )
         ]
         if name and not chosen:
-            raise BadFileError(f'it has no sheet "{name}". Name one of: {", ".join(book.sheetnames)}.')
-        for worksheet in chosen:
-            with warnings.catch_warnings(action="ignore"):
-                sheet = Sheet(data, worksheet)
-            if sheet.rows:
+            raise BadFileError(f'it has no sheet "{name}". Name one of: {", ".join(book.sheet_names)}.')
+        for title in chosen:
+            if (
+                sheet := Sheet(data, title, book.get_sheet_by_name(title).to_python(skip_empty_area=False))
+            ).rows:
                 yield sheet
     except _DAMAGE as error:
         raise BadFileError(
@@ -89,40 +85,28 @@ def sheets_of(data: bytes, name: str | None) -> Iterator[Sheet]:
         ) from None
 
 
-def _text(cell: Any) -> str:
-    """What the cell shows."""
-    value = cell.value
-    if value is None or isinstance(value, str):
-        return value or ""
-    if isinstance(value, CellRichText):
-        runs = list(value)
-        while len(runs) > 1 and _is_footnote_mark(runs[-1]):
-            runs.pop()
-        return "".join(map(str, runs))
+def _text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        if digits := re.fullmatch(r"(0+)(?:\.(0+))?", cell.number_format or ""):
-            return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
-        return str(int(value)) if value == int(value) else f"{value:.15g}"
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
     return str(value.date() if isinstance(value, datetime) and value.time() == time() else value)
-
-
-def _is_footnote_mark(run: Any) -> bool:
-    raised = getattr(getattr(run, "font", None), "vertAlign", None) == "superscript"
-    return not str(run).strip() or (raised and bool(_FOOTNOTE_MARK.fullmatch(str(run))))
 
 
 def new_workbook(rows: Sequence[Sequence[str]]) -> bytes:
     """The first row is the header."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     if len(rows) > _MAX_ROWS:
         raise BadFileError(f"a sheet holds {_MAX_ROWS:,} rows at most. Write a .csv file instead.")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Sheet1")
     sheet.freeze_panes = "A2"
     width = max(map(len, rows), default=0)
-    # A reader parses a sheet twice unless it states its size, which a write-only one does not.
-    sheet.calculate_dimension = lambda: f"A1:{get_column_letter(width or 1)}{len(rows) or 1}"
     for column in range(width):
         longest = max((len(row[column]) for row in rows[:1000] if column < len(row)), default=0)
         sheet.column_dimensions[get_column_letter(column + 1)].width = min(

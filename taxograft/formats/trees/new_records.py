@@ -4,7 +4,7 @@ from typing import Any
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.conventions import commonest
-from taxograft.formats.derived import learn_rule
+from taxograft.formats.derived import learn_rule, note_unfilled
 from taxograft.formats.roles import join_list
 from taxograft.formats.source import Change
 from taxograft.formats.trees.fields import as_list, is_scalar, is_translated
@@ -23,10 +23,12 @@ class RecordWriter:
             reversed(old.values()), key=lambda record: bool(records.children_in(record)), default={}
         )
         self._rules = {
-            key: learn_rule(taxonomy, {id: record[key] for id, record in old.items() if key in record})
-            for key in self._model
-            if key in (*fields.others, fields.key("path"))
+            key: learn_rule(taxonomy, {id: r[key] for id, r in old.items() if is_scalar(r.get(key))}, key)
+            for key, value in self._model.items()
+            if key in (*fields.others, fields.key("path"), fields.key("depth"), fields.key("status"))
+            and is_scalar(value)
         }
+        self._usual = [k for k in self._model if 2 * sum(bool(r.get(k)) for r in old.values()) > len(old)]
         self._child_key = commonest(
             (k for record in old.values() for k in fields.child_keys if k in record), "children"
         )
@@ -51,6 +53,9 @@ class RecordWriter:
                 _insert(self._children_of(parent), id, record)
         for id, names in change.synonyms.items():
             self._add_synonyms(self._full_record(id), names)
+        new = [records.by_id[id] for id in change.new]
+        lacking = (key for key in self._usual if any(record.get(key) in (None, [], {}) for record in new))
+        note_unfilled([key for key in lacking if key not in records.fields.child_keys], change.notes)
 
     def _full_record(self, id: str) -> Record:
         """A bare name becomes a record when it has more to say."""
@@ -117,11 +122,14 @@ class RecordWriter:
             if key in known:
                 record[key] = known[key]
             elif rule and (derived := rule(id)) is not None:
+                is_number = type(value) is int and str(derived).isdecimal()
                 record[key] = (
-                    type(value)(derived) if isinstance(value, str) and is_scalar(derived) else derived
+                    str(derived) if isinstance(value, str) else int(derived) if is_number else derived
                 )
             elif isinstance(value, list | dict):
                 record[key] = type(value)()
+            elif value is None and key in records.fields.child_keys:
+                record[key] = None
         return record | known
 
 

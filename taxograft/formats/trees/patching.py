@@ -50,8 +50,8 @@ class DataText(ABC):
     @abstractmethod
     def _append(self, span: Span, more: list[Any] | dict[str, Any]) -> Edit: ...
 
-    def patched(self, new: Any, notes: list[str]) -> bytes:
-        return self.file.edited(self._edits(self.load(), new, self._root(), None), notes)
+    def patched(self, new: Any) -> bytes:
+        return self.file.edited(self._edits(self.load(), new, self._root(), None))
 
     def _edits(self, old: Any, new: Any, span: Span, holder: Span | None) -> Iterator[Edit]:
         if not old or type(old) is not type(new) or not isinstance(old, list | dict):

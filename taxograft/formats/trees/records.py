@@ -10,6 +10,7 @@ from taxograft.formats.paths import Separator, place_all
 from taxograft.formats.roles import means_no_parent
 from taxograft.formats.source import Identity
 from taxograft.formats.trees.fields import Fields, as_list, is_record, is_scalar, records_in
+from taxograft.taxonomy.problems import Problem
 
 Record = dict[str, Any]
 _Listed = tuple[str, Record, Any]
@@ -64,6 +65,13 @@ class Records:
             for collection in collections:
                 self._read_nested(collection, None, 1)
 
+    def deprecate(self, records: list[Record]) -> None:
+        """Those that the file lists apart."""
+        for record in records:
+            label = _text(self.fields.value(record, self.label_key))
+            if id := self._own_id(None, record) or label:
+                self.found.add(id, label or id, deprecated=True)
+
     def own_ids(self) -> list[str]:
         return [id for id, record in self.by_id.items() if self._keyed or _text(record.get(self.id_key))]
 
@@ -97,6 +105,8 @@ class Records:
 
     def _add(self, id: str, label: str, record: Record) -> None:
         self.by_id.setdefault(id, record)
+        if label == id and not _text(self.fields.value(record, self.label_key)):
+            self.found.problems.append(Problem("no label", f"{id} has no label", (id,)))
         if self.fields.details.fields:
             self.fields.details.add(self.found, id, label, record.get)
         else:

@@ -48,20 +48,31 @@ class Tree(Source):
             RecordWriter(shape, change).apply()
         else:
             shape.grow(change)
-        return self._text.patched(data, change.notes)
+        return self._text.patched(data)
 
 
 def _shape_of(data: Any, language: str | None) -> Records | Names:
     if not isinstance(data, list | dict):
         raise BadFileError("it holds a single value. Give a list or a mapping of concepts.")
-    top = _unwrap(data)
-    return Records(top, language) if is_record(top) or holds_records(top) else Names(top)
+    retired: list[dict[str, Any]] = []
+    top = _unwrap(data, retired)
+    if not (is_record(top) or holds_records(top)):
+        return Names(top)
+    records = Records(top, language)
+    records.deprecate(retired)
+    return records
 
 
-def _unwrap(data: Any) -> Any:
-    """The concepts in a file such as {"version": 3, "categories": [...]}."""
+def _unwrap(data: Any, retired: list[dict[str, Any]]) -> Any:
+    """The concepts in a file such as {"version": 3, "categories": [...]}.
+
+    Deprecated records that stand beside them are put in `retired`.
+    """
     while isinstance(data, dict):
         collections = [key for key, value in data.items() if isinstance(value, list | dict) and value]
+        for key in [key for key in collections if _is_retired(key) and holds_records(data[key])]:
+            retired += records_in(data[key])
+            collections.remove(key)
         ranked = sorted(collections, key=lambda k: (holds_records(data[k]), _is_wrapper(k), len(data[k])))
         if not ranked or not _wraps(data, ranked[-1]):
             break
@@ -89,6 +100,10 @@ def _wraps(data: dict[str, Any], key: str) -> bool:
     if records or is_record(data[key]):
         return True
     return _is_wrapper(key) and (key.islower() or any(map(is_scalar, data.values())))
+
+
+def _is_retired(key: str) -> bool:
+    return role_of(plain_name(key).partition(" ")[0]) == "deprecated"
 
 
 def _is_wrapper(key: str) -> bool:

@@ -1,6 +1,7 @@
 """`taxograft eval study`"""
 
 import json
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -51,7 +52,10 @@ def study(
     if not blind.cases:
         raise InputError(f"There is no study of {file} yet. Prepare one with --model SPEC.")
     if reviewer is not None:
-        serve(StudyPage(blind, reviewer).server(port), browser)
+        page = StudyPage(blind, reviewer)
+        if (known := blind.reviewers()) and page.reviewer not in known:
+            print(f"{page.reviewer} is a new reviewer, beside {', '.join(known)}.", file=sys.stderr)
+        serve(page.server(port), browser)
     elif as_json:
         print(json.dumps(report(blind), indent=2))
     else:
@@ -76,7 +80,10 @@ def _print_report(report: dict[str, Any]) -> None:
     print(
         f"\nShare of concepts with a majority for yes (of how many). {counted(ties, 'tie')}, counted as no."
     )
-    print(
-        f"Counted: the {report['answered_by_all']} of {report['questions']} questions that all have answered."
+    panel = ", ".join(report["panel"])
+    print(f"Counted: the {report['answered_by_all']} of {report['questions']} questions answered by {panel}.")
+    given = (
+        f"{name} {number}{'' if name in report['panel'] else ' (too few to count yet)'}"
+        for name, number in report["reviewers"].items()
     )
-    print("Answers: " + ", ".join(f"{name} {number}" for name, number in report["reviewers"].items()) + ".")
+    print(f"Answers: {', '.join(given)}.")

@@ -1,6 +1,7 @@
 """ReLTEx's human study: sample parents, have each system expand them, and count the reviewers' votes."""
 
 import random
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,8 @@ from taxograft.taxonomy.masking import Mask, hide_leaves
 SAMPLED_SHARE = 0.2
 System = Callable[[Taxonomy, list[str]], Sequence[Proposal]]
 """Proposes children for the given concepts of a masked taxonomy."""
+Question = tuple[str, str]
+"""A generated concept's id, and a criterion."""
 
 
 def expanders(
@@ -61,18 +64,16 @@ def prepare(study: Study, taxonomy: Taxonomy, systems: Mapping[str, System], see
     design = {"taxonomy": taxonomy.fingerprint(), "systems": sorted(systems), "seed": seed}
     if study.design == design:
         return
-    if study.answers():
-        raise InputError("This workspace has answers to another study. Name a new one with --workspace.")
+    study.require_unanswered()
     mask = hide_leaves(taxonomy, seed)
     visible, hidden = mask.visible, mask.hidden_by_parent()
     parents = sample_parents(mask, seed)
-    ids = random.Random(seed)
     cases = []
     for name, system in systems.items():
         generated: dict[str, dict[str, str]] = {parent: {} for parent in parents}
         for proposal in system(visible, parents):
             if proposal.passed and proposal.parent_id in generated:
-                generated[proposal.parent_id][ids.randbytes(8).hex()] = proposal.label
+                generated[proposal.parent_id][secrets.token_hex(8)] = proposal.label
         for parent, concepts in generated.items():
             if concepts:
                 children, gold = (
@@ -97,17 +98,32 @@ def fleiss_kappa(counts: Sequence[Sequence[int]]) -> float | None:
     return None if chance == 1 else (observed - chance) / (1 - chance)
 
 
+def panel(answered: Mapping[str, set[Question]]) -> list[str]:
+    """The reviewers to count, given the questions that each has answered.
+
+    Only questions that all of them answered count, so a reviewer who has just begun, or a mistyped name,
+    would cost more answers than it brings. The panel is as many of the furthest as give the most answers.
+    """
+
+    def counted(names: list[str]) -> int:
+        return len(names) * len(set.intersection(*(answered[name] for name in names)))
+
+    furthest = sorted(answered, key=lambda name: (-len(answered[name]), name))
+    return sorted(max((furthest[:size] for size in range(len(furthest), 0, -1)), key=counted, default=[]))
+
+
 def report(study: Study) -> dict[str, Any]:
-    """Majority votes and agreement, over the questions that every reviewer has answered. A tie is a no."""
+    """Majority votes and agreement, over the questions that the whole panel has answered. A tie is a no."""
     answers = study.answers()
-    reviewers = sorted({name for votes in answers.values() for name in votes})
+    answered = {name: {q for q, votes in answers.items() if name in votes} for name in study.reviewers()}
+    reviewers = panel(answered)
     questions = [
         (case.system, name, id) for case in study.cases for id in case.concepts for name in case.criteria
     ]
     complete = [
-        (system, name, sum(votes.values()))
+        (system, name, sum(votes[reviewer] for reviewer in reviewers))
         for system, name, id in questions
-        if (votes := answers.get((id, name))) and len(votes) == len(reviewers)
+        if (votes := answers.get((id, name))) and votes.keys() >= set(reviewers)
     ]
 
     def majority(system: str, criterion: str) -> dict[str, Any]:
@@ -125,7 +141,8 @@ def report(study: Study) -> dict[str, Any]:
     return {
         "questions": len(questions),
         "answered_by_all": len(complete),
-        "reviewers": {name: sum(name in votes for votes in answers.values()) for name in reviewers},
+        "reviewers": {name: len(given) for name, given in answered.items()},
+        "panel": reviewers,
         "systems": {system: {name: majority(system, name) for name in CRITERIA} for system in systems},
         "kappa": {name: kappa([name]) for name in CRITERIA} | {"all": kappa(list(CRITERIA))},
     }

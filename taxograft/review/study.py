@@ -1,5 +1,6 @@
 """A blind study's cases and answers."""
 
+import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -25,7 +26,7 @@ class Case:
     children: list[str]
     hidden: list[str]
     concepts: dict[str, str]
-    """Each generated label, by an id that does not tell the system."""
+    """Each generated label, by an id that does not tell the system, and that no other study has."""
 
     @property
     def criteria(self) -> list[str]:
@@ -39,8 +40,16 @@ class Study:
         self.design: dict[str, Any] | None = saved["design"]
         self.cases = [Case(**case) for case in saved["cases"]]
 
+    def require_unanswered(self) -> None:
+        if self.answers():
+            raise InputError("This workspace has answers to another study. Name a new one with --workspace.")
+
     def begin(self, design: dict[str, Any], cases: list[Case]) -> None:
-        self._store.remember("study", {"design": design, "cases": [asdict(case) for case in cases]})
+        saved = json.dumps({"design": design, "cases": [asdict(case) for case in cases]})
+        with self._store.writing() as db:
+            # A page left open may have been answered while the systems ran.
+            self.require_unanswered()
+            db.execute("INSERT OR REPLACE INTO meta VALUES ('study', ?)", (saved,))
         self.design, self.cases = design, cases
 
     def answers(self) -> dict[tuple[str, str], dict[str, bool]]:
@@ -51,6 +60,9 @@ class Study:
                 answers.setdefault((concept, criterion), {})[reviewer] = bool(yes)
         return answers
 
+    def reviewers(self) -> list[str]:
+        return sorted({name for votes in self.answers().values() for name in votes})
+
     def record(self, reviewer: str, concept: Any, criterion: Any, yes: Any) -> None:
         asked = isinstance(concept, str) and any(
             concept in c.concepts and criterion in c.criteria for c in self.cases
@@ -58,6 +70,8 @@ class Study:
         if not asked or not isinstance(yes, bool):
             raise InputError("That is not a yes or no to a question of this study.")
         with self._store.writing() as db:
+            if Study(self._store).cases != self.cases:
+                raise InputError("Another study has replaced this one. Start again with --reviewer.")
             db.execute(
                 "INSERT OR REPLACE INTO study_answers VALUES (?, ?, ?, ?)",
                 (reviewer, concept, criterion, yes),

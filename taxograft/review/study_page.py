@@ -14,9 +14,9 @@ class StudyPage:
         if not reviewer.strip():
             raise InputError("Give the reviewer a name.")
         self._study = study
-        known = {name.casefold(): name for votes in study.answers().values() for name in votes}
+        known = {name.casefold(): name for name in study.reviewers()}
         # "Ann" and "ann" are one person, who must not vote twice.
-        self._reviewer = known.get(clean_label(reviewer).casefold(), clean_label(reviewer))
+        self.reviewer = known.get(clean_label(reviewer).casefold(), clean_label(reviewer))
 
     def server(self, port: int = 0) -> LocalServer:
         return LocalServer(
@@ -26,11 +26,11 @@ class StudyPage:
     def state(self) -> dict[str, Any]:
         """The cases in this reviewer's own order, with no trace of the systems or of others' answers."""
         answers = self._study.answers()
-        order = random.Random(self._reviewer)
+        order = random.Random(self.reviewer)
 
         def concept(id: str, label: str) -> dict[str, Any]:
             votes = {name: answers.get((id, name), {}) for name in CRITERIA}
-            own = {name: given[self._reviewer] for name, given in votes.items() if self._reviewer in given}
+            own = {name: given[self.reviewer] for name, given in votes.items() if self.reviewer in given}
             return {"id": id, "label": label, "answers": own}
 
         cases = [
@@ -45,9 +45,9 @@ class StudyPage:
             }
             for case in order.sample(self._study.cases, len(self._study.cases))
         ]
-        return {"reviewer": self._reviewer, "criteria": CRITERIA, "cases": cases}
+        return {"reviewer": self.reviewer, "criteria": CRITERIA, "cases": cases}
 
     def answer(self, body: Any) -> dict[str, Any]:
         given = body if isinstance(body, dict) else {}
-        self._study.record(self._reviewer, given.get("concept"), given.get("criterion"), given.get("yes"))
+        self._study.record(self.reviewer, given.get("concept"), given.get("criterion"), given.get("yes"))
         return {}

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from taxograft.cli.study import study as study_command
 from taxograft.errors import InputError
-from taxograft.evals.study import expanders, fleiss_kappa, prepare, report, sample_parents
+from taxograft.evals.study import expanders, fleiss_kappa, panel, prepare, report, sample_parents
 from taxograft.review.study import Study
 from taxograft.review.study_page import StudyPage
 from taxograft.taxonomy.masking import hide_leaves
@@ -73,8 +73,41 @@ def test_majorities_and_agreement_of_scripted_answers(study):
     assert result["systems"]["beta"]["SR"]["concepts"] == sum(bool(c.hidden) for c in study.cases) // 2
     # Votes of 3:0 twice for each 1:2 agree in 7/9 of pairs, against 53/81 by chance.
     assert result["kappa"]["all"] == pytest.approx(5 / 14)
-    study.record("Dan", next(iter(study.cases[0].concepts)), "HC", True)
-    assert report(study)["answered_by_all"] == 1
+
+
+def test_an_answer_under_a_mistyped_name_changes_no_figure(study):
+    answer_all(study, "Ann", lambda label: label == "Good")
+    answer_all(study, "Bob", lambda label: True)
+    before = report(study)
+    study.record("Anne", next(iter(study.cases[0].concepts)), "HC", False)
+    assert report(study) == before | {"reviewers": before["reviewers"] | {"Anne": 1}}
+    assert before["panel"] == ["Ann", "Bob"] and before["answered_by_all"] == before["questions"]
+
+
+def test_a_reviewer_who_has_nearly_finished_is_counted():
+    assert panel({"Ann": set(range(10)), "Bob": set(range(9)), "Bbo": {9}}) == ["Ann", "Bob"]
+    assert panel({}) == []
+
+
+def test_a_page_left_open_cannot_answer_a_study_prepared_later(study):
+    left_open = StudyPage(study, "Ann")
+    concept = left_open.state()["cases"][0]["concepts"][0]["id"]
+    later = Study(Store("study"))
+    prepare(later, TAXONOMY, {"gamma": system("Other", "Else", "More")}, seed=1)
+    for page in (left_open, StudyPage(later, "Ann")):
+        with pytest.raises(InputError, match="study"):
+            page.answer({"concept": concept, "criterion": "HC", "yes": True})
+    assert later.answers() == {}
+
+
+def test_answers_given_while_another_study_is_prepared_keep_their_study(study):
+    def slow_system(visible, parents):
+        study.record("Ann", next(iter(study.cases[0].concepts)), "HC", True)
+        return system("Other")(visible, parents)
+
+    with pytest.raises(InputError, match="another study"):
+        prepare(Study(Store("study")), TAXONOMY, {"gamma": slow_system}, seed=1)
+    assert report(Study(Store("study")))["systems"]["alpha"]["HC"]["concepts"] == 1
 
 
 def test_answers_are_checked_and_never_lost_to_another_study(study):
@@ -119,6 +152,8 @@ def test_the_command_reports_the_votes(review):
         answer_all(study, reviewer, lambda label: label == "Good")
     assert run().splitlines()[1].split()[:3] == ["alpha", "0.50", "(8)"]
     assert json.loads(run("--json"))["kappa"]["all"] == 1
+    study.record("Bbo", next(iter(study.cases[0].concepts)), "HC", True)
+    assert "answered by Ann, Bob." in run() and "Bbo 1 (too few to count yet)" in run()
 
 
 def test_kappa_is_undefined_for_one_rater_or_one_answer():

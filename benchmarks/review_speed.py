@@ -14,7 +14,7 @@ import taxograft
 from taxograft.review.file_review import FileReview
 from taxograft.review.page import ReviewPage
 from taxograft.workspace.store import Store
-from tests.review.browsing import chromium, press, serving, visit
+from tests.review.browsing import choose, chromium, press, serving, visit
 from tests.review.scenes import propose, record_run
 
 CONCEPTS = 100_000
@@ -48,6 +48,10 @@ def main(folder: Path) -> None:
         timed("accept, until saved and drawn", lambda: press(page, "a"), 20)
         timed("search", lambda: page.locator("#search").fill(f"new {choices.randrange(100)}"), 10)
         page.locator("#search").fill("")
+        page.locator("#tree").evaluate("list => list.scrollTo(0, 0)")
+        choose(page, "Concept 0")
+        timed("reject the root's branch", lambda: press(page, "br"))
+        timed("undo that", lambda: press(page, "z"))
         page.get_by_role("button", name="Accept above").click()
         page.keyboard.type("0")
         timed("accept all", lambda: press(page, ["Enter"]))

@@ -1,6 +1,5 @@
-"""What the review page asks for: the tree, decisions, undo and the result."""
+"""What the review page asks for: changes, decisions, undo and the result."""
 
-import secrets
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -8,78 +7,100 @@ from typing import Any
 from urllib.parse import quote
 
 from starlette.responses import Response
+from starlette.routing import Route
 
 from taxograft.errors import InputError
 from taxograft.review.file_review import FileReview
+from taxograft.review.page_feed import Feed
 from taxograft.review.server import LocalServer, reads, writes
-from taxograft.workspace.board import Entry
-from taxograft.workspace.deciding import Answer, decide
+from taxograft.workspace.deciding import Answer, ConflictError, decide
 from taxograft.workspace.pending import PendingChanges
+
+_ANY_TAB = "page:"
+Json = dict[str, Any]
 
 
 class ReviewPage:
     def __init__(self, review: FileReview) -> None:
         self._review = review
-        self._sent: dict[str, Entry] = {}
-        self._version = ""
+        self._feed = Feed(review)
 
     def server(self, port: int = 0) -> LocalServer:
         routes = [
-            reads("/api/state", self.state),
-            writes("/api/decide", self.decide),
-            writes("/api/undo", self.undo),
-            reads("/api/summary", self.summary),
-            reads("/api/download", self.download),
+            self._for_a_tab("/api/changes", lambda body, place: {}),
+            self._for_a_tab("/api/decide", self._decide),
+            self._for_a_tab("/api/undo", self._undo),
+            writes("/api/signals", self._signals),
+            reads("/api/summary", self._summary),
+            writes("/api/download", self._download),
         ]
         return LocalServer("review", routes, port)
 
-    def state(self) -> dict[str, Any]:
-        self._review.refresh()
+    def _for_a_tab(self, path: str, act: Callable[[Json, str], Json]) -> Route:
+        """A request that names its "tab", and gets all that has changed "since" that tab's version."""
+
+        def answer(body: Json) -> Json:
+            tab, since = body.pop("tab", None), body.pop("since", None)
+            if not (isinstance(tab, str) and tab.isascii() and tab and isinstance(since, int | None)):
+                raise InputError("The request does not name its tab and version. Reload the page.")
+            self._review.refresh()
+            # Closed with a colon, since undo matches places by their beginning.
+            return act(body, f"{_ANY_TAB}{tab}:") | self._feed.since(since)
+
+        return writes(path, answer)
+
+    def _decide(self, body: Json, place: str) -> Json:
         board = self._review.board
-        taxonomy = board.taxonomy
-        numbers = {concept.id: number for number, concept in enumerate(taxonomy)}
-        parents = {entry.parent_id for entry in board.entries.values()}
+        self._require_unchanged(body.pop("labels", {}))
+        try:
+            count = decide(board, Answer.parse(body), place=place)
+        except ConflictError as error:
+            # Not as a failed request, so that the tab gets the other decision along with the refusal.
+            return {"refused": str(error)}
+        step = board.log.last_step(place) if count else None
+        return {"count": count, "first": next(iter(step.ids), None) if step else None}
 
-        def parent_numbers(id: str) -> list[int]:
-            main = taxonomy.main_parent(id)
-            others = (numbers[parent] for parent in taxonomy.parents(id) if parent != main)
-            return [-1 if main is None else numbers[main], *others]
+    def _require_unchanged(self, labels: Any) -> None:
+        """The file may have been edited behind a dialog, and have given a chosen id to another concept."""
+        taxonomy = self._review.board.taxonomy
+        for id, label in labels.items() if isinstance(labels, dict) else ():
+            if id in taxonomy and taxonomy.label(id) != label:
+                raise InputError(f'"{label}" has been changed in the file. Cancel, and choose again.')
 
-        self._changes()
+    def _undo(self, body: Json, place: str) -> Json:
+        """Take back the tab's last step. Another tab's is only named, until the request gives its number."""
+        board = self._review.board
+        step = board.log.last_step(place) or board.log.last_step(_ANY_TAB)
+        if step is None:
+            return {}
+        name = board.describe(step)
+        if step.place != place and step.number != body.get("step"):
+            return {"other": {"number": step.number, "name": name}}
+        entries = [board.entries[id] for id in step.ids if id in board.entries]
+        board.log.undo(step.place)
+        board.refresh()
         return {
-            "version": self._version,
-            "file": self._review.path.name,
-            "holdsSynonyms": board.holds_synonyms,
-            "concepts": [[c.id, c.label, *parent_numbers(c.id)] for c in taxonomy],
-            "definitions": [[c.id, c.definition] for c in taxonomy if c.definition and c.id in parents],
-            "entries": [_row(entry) for entry in board.entries.values()],
+            "undone": name,
+            "first": entries[0].id if entries else None,
+            "overruled": sum(any(said.number > step.number for said in e.statements) for e in entries),
+            "inFile": sum(bool(e.written and e.in_file_as) for e in entries),
         }
 
-    def decide(self, body: Any) -> dict[str, Any]:
-        return self._step(lambda: {"count": decide(self._review.board, Answer.parse(body), place="page:")})
+    def _signals(self, body: Json) -> dict[str, float]:
+        entry = self._review.board.entries.get(str(body.get("id")))
+        return entry.proposal.signals if entry else {}
 
-    def undo(self, body: Any) -> dict[str, Any]:
-        def take_back() -> dict[str, Any]:
-            board = self._review.board
-            step = board.log.undo("page:")
-            if not step:
-                raise InputError("There is nothing to undo.")
-            board.refresh()
-            return {"count": len(step.ids), "first": step.ids[0]}
-
-        return self._step(take_back)
-
-    def summary(self) -> dict[str, Any]:
+    def _summary(self) -> Json:
         self._review.refresh()
-        plan = PendingChanges.accepted(self._review.board)
+        pending = PendingChanges.accepted(self._review.board)
         return {
             "name": self._result_name(),
-            "additions": len(plan.additions),
-            "synonyms": len(plan.synonyms),
-            "leftOut": [str(item) for item in plan.left_out],
+            "additions": len(pending.additions),
+            "synonyms": len(pending.synonyms),
+            "leftOut": [str(item) for item in pending.left_out],
         }
 
-    def download(self) -> Response:
+    def _download(self, body: Json) -> Response:
         self._review.refresh()
         with tempfile.TemporaryDirectory() as folder:
             out = Path(folder) / self._result_name()
@@ -92,41 +113,3 @@ class ReviewPage:
     def _result_name(self) -> str:
         path = self._review.path
         return f"{path.stem}.reviewed{path.suffix}"
-
-    def _step(self, act: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-        """Act, and say what changed. A page that is not at version "since" must fetch the state again."""
-        since = None if self._review.refresh() else self._version
-        outcome = act()
-        changed = [_row(entry) for entry in self._changes()]
-        return outcome | {"since": since, "version": self._version, "entries": changed}
-
-    def _changes(self) -> list[Entry]:
-        entries = self._review.board.entries
-        changed = [entry for id, entry in entries.items() if self._sent.get(id) != entry]
-        self._sent, self._version = entries, secrets.token_hex(8)
-        return changed
-
-
-def _row(entry: Entry) -> dict[str, Any]:
-    proposal = entry.proposal
-    return {
-        "id": entry.id,
-        "shown": entry.shown,
-        "label": entry.label,
-        "parentId": entry.parent_id,
-        "state": entry.state,
-        "decided": entry.decision is not None,
-        "rejectedAbove": entry.rejected_above,
-        "synonymOf": entry.synonym_of,
-        "moved": bool(entry.decision and entry.decision.target and entry.state != "synonym"),
-        "proposedLabel": proposal.label,
-        "proposedPath": proposal.path,
-        "score": proposal.score,
-        "passed": proposal.passed,
-        "reason": proposal.reason,
-        "duplicateOf": proposal.duplicate_of,
-        "nearest": proposal.nearest,
-        "model": ", ".join(proposal.made_by),
-        "document": next((e.about for e in proposal.evidence if e.kind == "quote"), ""),
-        "quote": next((e.text for e in proposal.evidence if e.kind == "quote"), ""),
-    }

@@ -69,22 +69,27 @@ class _Json(JSONResponse):
         return json.dumps(content, separators=(",", ":")).encode()
 
 
+def _response(result: Any) -> Response:
+    return result if isinstance(result, Response) else _Json(result)
+
+
 def reads(path: str, answer: Callable[[], Any]) -> Route:
     # Not in a thread: the event loop then takes requests one at a time, and no lock is needed.
     async def endpoint(request: Request) -> Response:
-        result = answer()
-        return result if isinstance(result, Response) else _Json(result)
+        return _response(answer())
 
     return Route(path, endpoint)
 
 
-def writes(path: str, answer: Callable[[Any], Any]) -> Route:
+def writes(path: str, answer: Callable[[dict[str, Any]], Any]) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
             body = await request.json()
         except (ValueError, RecursionError):
             raise InputError("The request is not JSON.") from None
-        return _Json(answer(body))
+        if not isinstance(body, dict):
+            raise InputError("The request is not a JSON object.")
+        return _response(answer(body))
 
     return Route(path, endpoint, methods=["POST"])
 

@@ -47,7 +47,6 @@ class StudyPage:
         ]
         return {"reviewer": self.reviewer, "criteria": CRITERIA, "cases": cases}
 
-    def answer(self, body: Any) -> dict[str, Any]:
-        given = body if isinstance(body, dict) else {}
+    def answer(self, given: dict[str, Any]) -> dict[str, Any]:
         self._study.record(self.reviewer, given.get("concept"), given.get("criterion"), given.get("yes"))
         return {}

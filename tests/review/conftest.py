@@ -5,7 +5,7 @@ from taxograft.review.file_review import FileReview
 from taxograft.workspace.board import Board
 from taxograft.workspace.location import local_workspace
 from taxograft.workspace.store import Store
-from tests.review.browsing import CHROMIUM, chromium
+from tests.review.browsing import CHROMIUM, chromium, reviewing
 from tests.review.scenes import SHOP, record_run, shop_proposals, tree
 
 
@@ -39,8 +39,13 @@ def page(browser):
     """A tab that fails its test if a script throws or anything is fetched from elsewhere."""
     faults = []
     with browser.new_context() as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-        yield page
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture
+def opened(page, review):
+    with reviewing(page, review):
+        yield page

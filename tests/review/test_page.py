@@ -1,3 +1,5 @@
+"""Deciding in the page."""
+
 from pathlib import Path
 
 import pytest
@@ -5,42 +7,32 @@ from playwright.sync_api import expect
 
 import taxograft
 from taxograft.review.file_review import FileReview
-from taxograft.review.page import ReviewPage
-from taxograft.workspace.board import Board
+from taxograft.taxonomy.proposals import Evidence
 from taxograft.workspace.store import Store
-from tests.review.browsing import enter, press, serving, settle, visit
+from tests.review.browsing import (
+    choose,
+    enter,
+    hold,
+    listed,
+    press,
+    reviewing,
+    row,
+    saved,
+    saying,
+    settle,
+    visit,
+)
 from tests.review.scenes import SHOP, propose, record_run, say
 
 pytestmark = pytest.mark.real
-
-
-@pytest.fixture
-def opened(page, review):
-    with serving(ReviewPage(review).server()) as url:
-        visit(page, url)
-        yield page
-
-
-def listed(page):
-    return page.locator(".row.proposal .label").all_text_contents()
-
-
-def choose(page, label):
-    page.locator(".row.proposal").get_by_text(label, exact=True).click()
-
-
-def saved(review):
-    board = Board(review.store, review.board.taxonomy)
-    return {
-        entry.label: entry.state for entry in board.shown() if entry.state not in ("undecided", "dropped")
-    }
+HEADPHONES = ["Headphones", "Earbuds", "Wireless Earbuds"]
 
 
 def test_quick_keys_decide_in_order_and_pass_by_what_is_below_a_rejection(opened, review):
-    assert listed(opened) == ["Cases", "Drones", "Headphones", "Earbuds", "Wireless Earbuds", "Loudspeakers"]
+    assert listed(opened) == ["Cases", "Drones", *HEADPHONES, "Loudspeakers"]
     press(opened, "arra")
     assert saved(review) == {"Cases": "accepted", "Loudspeakers": "accepted"} | dict.fromkeys(
-        ["Drones", "Headphones", "Earbuds", "Wireless Earbuds"], "rejected"
+        ["Drones", *HEADPHONES], "rejected"
     )
     expect(opened.locator("#progress")).to_have_text("6 of 6 decided")
     visit(opened, opened.url)
@@ -70,34 +62,126 @@ def test_rename_move_rescue_and_download(opened):
     }
 
 
-def test_search_order_and_bulk_accept(opened, review):
-    press(opened, "/")
-    enter(opened, "audio EAR")
-    assert listed(opened) == ["Earbuds", "Wireless Earbuds"]
-    opened.locator("#search").fill("")
-    opened.locator("#order").select_option("best")
-    assert listed(opened)[:3] == ["Wireless Earbuds", "Headphones", "Cases"]
-    opened.get_by_role("button", name="Accept above").click()
-    expect(opened.locator("dialog")).to_contain_text("This accepts 2 undecided proposals")
-    press(opened, ["Enter"])
-    assert saved(review) == {"Headphones": "accepted", "Cases": "accepted"}
+def test_a_double_click_or_a_held_key_decides_once(opened, review):
+    opened.get_by_role("button", name="Accept a", exact=True).dblclick()
+    settle(opened)
+    hold(opened, "r")
+    assert saved(review) == {"Cases": "accepted", "Drones": "rejected"}
+    hold(opened, "e")
+    expect(opened.get_by_label("New name")).to_have_value("Headphones")
+    press(opened, ["Escape"])
+    hold(opened, "j")
+    expect(opened.locator("#detail h2")).to_have_text("Loudspeakers")
 
 
-def test_a_refused_decision_is_explained_and_stays_selected(opened, review):
+def test_keys_work_on_other_layouts(opened, review):
+    keyboard = opened.context.new_cdp_session(opened)
+    # Russian, Arabic, Caps Lock, French, and two keys that lie where A and Z do on a US keyboard.
+    for key, code in [
+        ("ф", "KeyA"),
+        ("ق", "KeyR"),
+        ("A", "KeyA"),
+        ("a", "KeyQ"),
+        ("q", "KeyA"),
+        (";", "KeyZ"),
+    ]:
+        keyboard.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code})
+    settle(opened)
+    assert saved(review) == {"Drones": "rejected"} | dict.fromkeys(
+        ["Cases", "Headphones", "Earbuds"], "accepted"
+    )
+
+
+def test_a_refused_rename_keeps_the_typed_text_and_says_why(opened, review):
+    say(review.board, "Headphones", "reject")
     choose(opened, "Loudspeakers")
     press(opened, "e")
-    enter(opened, "speakers")
-    expect(opened.get_by_role("alert")).to_contain_text("in the file already")
-    expect(opened.locator("#detail h2")).to_have_text("Loudspeakers")
-    assert saved(review) == {}
+    for typed, cause in [
+        ("speakers", "in the file already"),
+        ("Headphones", "rejected"),
+        ("   ", "needs 1 to 500"),
+    ]:
+        opened.get_by_label("New name").fill(typed)
+        press(opened, ["Enter"])
+        expect(opened.locator("dialog .refusal")).to_contain_text(cause)
+        expect(opened.locator("dialog .refusal")).not_to_contain_text("decisions.0")
+        expect(opened.get_by_label("New name")).to_have_value(typed)
+        assert saved(review) == dict.fromkeys(HEADPHONES, "rejected")
+    opened.get_by_label("New name").fill("Soundbars")
+    press(opened, ["Enter"])
+    expect(opened.locator("dialog")).to_be_hidden()
+    assert saved(review)["Soundbars"] == "accepted"
 
 
-def test_the_page_takes_in_other_reviewers_and_edits_to_the_file(opened, review):
-    say(Board(review.store, review.board.taxonomy), "Drones", "reject")
-    review.path.write_text("\n".join(SHOP).replace("Audio", "Sound"))
+def test_accepting_under_a_rejected_or_undecided_parent_does_not_look_done(opened, review):
+    choose(opened, "Wireless Earbuds")
     press(opened, "a")
-    expect(opened.locator("#progress")).to_have_text("2 of 6 decided")
-    expect(opened.locator("#tree")).to_contain_text("Sound")
+    expect(row(opened, "Wireless Earbuds")).to_contain_text("waits for its parent")
+    choose(opened, "Headphones")
+    press(opened, "r")
+    choose(opened, "Earbuds")
+    press(opened, "a")
+    expect(opened.locator("#toast")).to_contain_text(saying("“Headphones” above it is rejected"))
+    expect(opened.locator("#detail h2")).to_have_text("Earbuds")
+    expect(opened.get_by_role("button", name="Accept a", exact=True)).to_be_disabled()
+    assert saved(review) == dict.fromkeys(HEADPHONES, "rejected")
+
+
+def test_a_branch_or_a_family_is_decided_in_one_step(opened, review):
+    choose(opened, "Headphones")
+    press(opened, "b")
+    expect(opened.locator("dialog li")).to_have_text(HEADPHONES)
+    press(opened, "a")
+    assert saved(review) == dict.fromkeys(HEADPHONES, "accepted")
+    press(opened, "z")
+    press(opened, "fa")
+    assert saved(review) == dict.fromkeys(["Headphones", "Loudspeakers"], "accepted")
+    choose(opened, "Shop")
+    press(opened, "br")
+    assert saved(review) == dict.fromkeys(["Headphones", "Loudspeakers"], "accepted") | dict.fromkeys(
+        ["Cases", "Drones", "Earbuds", "Wireless Earbuds"], "rejected"
+    )
+
+
+def test_a_branch_takes_only_what_the_search_finds(opened, review):
+    opened.locator("#search").fill("speakers")
+    choose(opened, "Audio")
+    press(opened, "br")
+    assert saved(review) == {"Loudspeakers": "rejected"}
+
+
+def test_at_least_a_score_takes_what_shows_that_score(page, review):
+    taxonomy = review.board.taxonomy
+    scores = {"Flashes": 0.8451, "Straps": 0.8449, "Bags": None}
+    record_run(review.store, taxonomy, [propose(taxonomy, "Cameras", *pair) for pair in scores.items()])
+    with reviewing(page, review):
+        for label, shown in [("Flashes", "0.85"), ("Straps", "0.84"), ("Bags", "unscored")]:
+            expect(row(page, label).locator(".score")).to_have_text(shown)
+        for order, first in [("best", "Wireless Earbuds"), ("worst", "Drones")]:
+            page.locator("#order").select_option(order)
+            assert (listed(page)[0], listed(page)[-1]) == (first, "Bags")
+        page.get_by_role("button", name="Accept above").click()
+        page.keyboard.type("0.85")
+        expect(page.locator("dialog")).to_contain_text("This accepts 3 undecided proposals")
+        press(page, ["Enter"])
+    assert saved(review) == dict.fromkeys(["Headphones", "Cases", "Flashes"], "accepted")
+
+
+def test_a_concept_of_ones_own_is_added_in_place_and_taken_back(opened, review):
+    press(opened, "c")
+    enter(opened, "Straps")
+    expect(opened.locator("#detail h2")).to_have_text("Straps")
+    choose(opened, "Cameras")
+    press(opened, "c")
+    enter(opened, "lenses")
+    expect(opened.locator("dialog .refusal")).to_contain_text("in the file already")
+    opened.get_by_label("Name", exact=True).fill("Flashes")
+    press(opened, ["Enter"])
+    assert saved(review) == {"Straps": "accepted", "Flashes": "accepted"}
+    press(opened, "z")
+    assert "Flashes" not in listed(opened)
+    taxograft.apply(review.path, out="out.txt", workspace=review.store.folder)
+    assert set(Path("out.txt").read_text().splitlines()) == {*SHOP, "Shop > Phones > Accessories > Straps"}
 
 
 def test_markup_is_shown_as_text_and_a_synonym_can_be_made(page):
@@ -105,14 +189,27 @@ def test_markup_is_shown_as_text_and_a_synonym_can_be_made(page):
     file = Path("parts.csv")
     file.write_text(f"id,label,parent_id,synonyms\n1,{markup} root,,\n2,{markup} child,1,\n")
     store, taxonomy = Store("workspace"), taxograft.load(file)
-    texts = dict.fromkeys(("reason", "model", "document", "quote"), markup)
-    record_run(store, taxonomy, [propose(taxonomy, "1", f"{markup} new", nearest=[markup], **texts)])
-    with serving(ReviewPage(FileReview(file, store)).server()) as url:
-        visit(page, url)
-        assert page.locator("#detail").inner_text().count(markup) == 8
+    evidence = (Evidence("quote", markup, markup, markup), Evidence("judgement", markup, markup))
+    new = propose(taxonomy, "1", f"{markup} new", nearest=[f"{markup} child"], evidence=evidence)
+    record_run(store, taxonomy, [new])
+    with reviewing(page, FileReview(file, store)):
+        assert page.locator("#detail").inner_text().count(markup) == 10
         press(page, "s")
-        expect(page.locator("dialog").get_by_role("option").last).to_contain_text(f"{markup} child")
+        expect(page.locator("dialog").get_by_role("option").first).to_contain_text(f"{markup} child")
         assert page.locator("main img, main b, dialog img, dialog b").count() == 0
-        page.locator("dialog").get_by_role("option").last.click()
+        page.locator("dialog").get_by_role("option").first.click()
         settle(page)
     assert taxograft.apply(file, workspace="workspace").synonyms == [("2", f"{markup} new")]
+
+
+def test_a_proposed_synonym_is_shown_and_accepted_as_one(page):
+    file = Path("parts.csv")
+    file.write_text("id,label,parent_id,synonyms\n1,Audio,,\n2,Speakers,1,\n")
+    store, taxonomy = Store("workspace"), taxograft.load(file)
+    record_run(store, taxonomy, [propose(taxonomy, "1", "Loudspeakers", synonym_of="2")])
+    with reviewing(page, FileReview(file, store)):
+        expect(row(page, "Loudspeakers")).to_contain_text("synonym")
+        expect(page.locator("#detail .note")).to_contain_text(saying("Proposed as a synonym of “Speakers”"))
+        press(page, "a")
+    applied = taxograft.apply(file, workspace="workspace")
+    assert (applied.additions, applied.synonyms) == ([], [("2", "Loudspeakers")])

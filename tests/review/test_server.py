@@ -15,7 +15,7 @@ def client(review):
 
 
 def test_only_the_page_itself_is_answered(client, review):
-    accept_all = {"accept_above": 0}
+    accept_all = {"tab": "A", "accept_above": 0}
     for headers in (
         {"Origin": "https://other.example"},
         {"Origin": "null"},
@@ -25,7 +25,7 @@ def test_only_the_page_itself_is_answered(client, review):
         {"Sec-Fetch-Site": "cross-site"},
     ):
         assert client.post("api/decide", json=accept_all, headers=headers).status_code == 403
-        assert client.get("api/state", headers=headers).status_code == 403
+        assert client.get("api/summary", headers=headers).status_code == 403
     assert client.post(client.base_url.join("/api/decide"), json=accept_all).status_code == 404
     assert review.board.log.current() == {}
     own = {"Origin": f"http://127.0.0.1:{client.base_url.port}", "Sec-Fetch-Site": "same-origin"}
@@ -36,10 +36,15 @@ def test_only_the_page_itself_is_answered(client, review):
 def test_bad_requests_get_their_cause(client):
     for path, body, cause in [
         ("decide", b"{", "not JSON"),
-        ("decide", b"null", "Cannot use the decisions"),
-        ("decide", b'{"accept_above": NaN}', "accept_above"),
-        ("decide", b'[{"id": "x", "decision": "rename", "label": "\\ud800"}]', "label"),
-        ("undo", b"{}", "nothing to undo"),
+        ("decide", b"null", "not a JSON object"),
+        ("decide", b'{"tab": "A", "accept_above": NaN}', "accept_above"),
+        (
+            "decide",
+            b'{"tab": "A", "decisions": [{"id": "x", "decision": "rename", "label": "\\ud800"}]}',
+            "label",
+        ),
+        ("undo", b"{}", "its tab"),
+        ("changes", b'{"tab": "A", "since": "x"}', "version"),
     ]:
         reply = client.post(f"api/{path}", content=body)
         assert (reply.status_code, cause in reply.json()["error"]) == (400, True)

@@ -14,7 +14,7 @@ from taxograft.review.study import Study
 from taxograft.review.study_page import StudyPage
 from taxograft.taxonomy.masking import hide_leaves
 from taxograft.workspace.store import Store
-from tests.review.browsing import press, serving, visit
+from tests.review.browsing import hold, press, serving, visit
 from tests.review.scenes import propose, tree
 from tests.scripted import WordEmbedder, proposing
 
@@ -179,3 +179,22 @@ def test_the_page_collects_answers_by_key_and_by_click(page, study):
         visit(page, url)
         expect(page.locator("#progress")).to_have_text("8 of 8 cases done")
     assert sorted(votes["Ann"] for votes in study.answers().values()) == [False] + [True] * (questions - 1)
+
+
+@pytest.mark.real
+def test_a_key_answers_only_a_marked_question_that_is_in_sight(page):
+    study = Study(Store("study"))
+    prepare(study, TAXONOMY, {"alpha": system(*(f"Kind {n}" for n in range(12)))}, seed=1)
+    page.set_viewport_size({"width": 900, "height": 560})
+    marked = page.locator(".current")
+    with serving(StudyPage(study, "Ann").server()) as url:
+        visit(page, url)
+        press(page, "y" * 33)
+        expect(marked).to_be_in_viewport(ratio=1)
+        expect(page.locator("#case h2")).to_be_in_viewport()
+        page.locator("#form").evaluate("pane => pane.scrollTo(0, 0)")
+        expect(marked).not_to_be_in_viewport()
+        press(page, "n")
+        expect(marked).to_be_in_viewport(ratio=1)
+        hold(page, "y")
+    assert [votes["Ann"] for votes in study.answers().values()] == [True] * 34

@@ -1,81 +1,73 @@
-// The taxonomy with the proposals in place. A node with a `state` is a proposal; any other is a concept.
+// The taxonomy with the proposals in place.
+// A node is a concept of the file, a proposal (it has a `state`), or a stand-in for a parent that is `missing`.
 
-export const searchable = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-export const searchWords = (query) => searchable(query).split(/\s+/).filter(Boolean);
+const node = (fields) => ({ children: [], proposed: [], ...fields });
+
+export const isWithin = (node, top) => Boolean(node) && (node === top || isWithin(node.parent, top));
+export const isConcept = (node) => !node.state && !node.missing;
+
+/** Labels from the root down to the node's parent. */
+export const pathTo = (node) => (node.parent ? [...pathTo(node.parent), node.parent.label] : []);
+
+/** The proposal above that is rejected in its own right, if any. */
+export function rejectedAbove({ parent }) {
+  if (!parent) return undefined;
+  return rejectedAbove(parent) ?? (parent.state === "rejected" ? parent : undefined);
+}
+
+export const isHomeless = (node) => Boolean(node) && (node.missing || isHomeless(node.parent));
+export const waits = ({ state, parent }) => state === "accepted" && Boolean(parent.state) && (parent.state !== "accepted" || waits(parent));
 
 export class Model {
   nodes = new Map();
   entries = new Map();
   roots = [];
-  homeless = { label: "Without a parent in this file", children: [], proposed: [] };
+  homeless = node({ id: "missing:", label: "No longer in the file", missing: true });
 
-  constructor({ concepts, definitions, entries, ...about }) {
-    Object.assign(this, about);
-    this.concepts = concepts.map(([id, label]) => ({ id, label, children: [], proposed: [] }));
+  constructor({ concepts, definitions, file, holdsSynonyms, ...changes }) {
+    Object.assign(this, { file, holdsSynonyms });
+    this.concepts = concepts.map(([id, label]) => node({ id, label }));
     concepts.forEach(([id, , main, ...others], number) => {
-      const node = this.concepts[number];
-      this.nodes.set(id, node);
-      node.parent = this.concepts[main];
-      (node.parent?.children ?? this.roots).push(node);
-      for (const other of others) this.concepts[other].children.push(node);
+      const concept = this.concepts[number];
+      this.nodes.set(id, concept);
+      concept.parent = this.concepts[main];
+      (concept.parent?.children ?? this.roots).push(concept);
+      for (const other of others) this.concepts[other].children.push(concept);
     });
     for (const [id, definition] of definitions) this.nodes.get(id).definition = definition;
-    this.update(entries);
+    this.update(changes);
   }
 
-  update(changed) {
-    for (const entry of this.entries.values()) if (entry.parent) entry.parent.proposed = [];
-    for (const row of changed) {
-      const entry = Object.assign(this.entries.get(row.id) ?? { children: [], proposed: [] }, row);
-      entry.searchText = undefined;
+  update({ version, seen, entries, gone, unclear }) {
+    Object.assign(this, { version, seen });
+    for (const entry of this.entries.values()) entry.parent.proposed = [];
+    for (const id of gone) this.entries.delete(id) && this.nodes.delete(id);
+    for (const row of entries) {
+      const entry = Object.assign(this.entries.get(row.id) ?? node(), row, { labelText: undefined });
       this.entries.set(entry.id, entry);
       this.nodes.set(entry.id, entry);
     }
-    this.shown = [...this.entries.values()].filter((entry) => entry.shown);
-    for (const entry of this.shown) {
-      entry.parent = this.nodes.get(entry.parentId) ?? this.homeless;
+    for (const { id } of this.unclear ?? []) this.nodes.delete(id);
+    this.unclear = unclear.map((doubt) => node({ ...doubt, id: `missing:${doubt.key}`, label: doubt.path.at(-1), missing: true }));
+    for (const standIn of [...this.unclear, this.homeless]) this.nodes.set(standIn.id, standIn);
+    const standIns = new Map(this.unclear.flatMap((standIn) => standIn.entries.map((id) => [id, standIn])));
+    this.proposals = [...this.entries.values()];
+    for (const entry of this.proposals) {
+      entry.parent = standIns.get(entry.id) ?? this.nodes.get(entry.synonymOf ?? entry.parentId) ?? this.homeless;
       entry.parent.proposed.push(entry);
+      entry.pathText = undefined;
     }
   }
 
-  /** Labels from the root down to the node's parent. */
-  path(node) {
-    const labels = [];
-    for (let above = node.parent; above; above = above.parent) labels.unshift(above.label);
-    return labels;
+  /** The nodes with these ids, each once. */
+  find(ids) {
+    return [...new Set(ids)].map((id) => this.nodes.get(id)).filter(Boolean);
   }
 
-  /** Whether each word is in the node's label or in one above it. */
-  matches(node, words) {
-    return words.every((word) => {
-      for (let step = node; step; step = step.parent) {
-        if ((step.searchText ??= searchable(step.label)).includes(word)) return true;
-      }
-      return false;
-    });
-  }
-
-  /** The wanted proposals and all above them, or the whole tree, as {node, depth, wanted, branches}. */
-  outline(proposals, wholeTree, folded) {
-    const wanted = new Set(proposals);
-    const needed = new Set();
-    for (let node of proposals) for (; node && !needed.has(node); node = node.parent) needed.add(node);
-    const keeps = (node) => needed.has(node) || (wholeTree && node.id !== undefined && !node.state);
-    const rows = [];
-    const visit = (node, depth) => {
-      const own = node.children.filter((child) => child.parent === node);
-      const below = [...node.proposed, ...own].filter(keeps);
-      rows.push({ node, depth, wanted: wanted.has(node), branches: below.length > 0 });
-      if (!folded.has(node.id)) for (const child of below) visit(child, depth + 1);
-    };
-    for (const root of [...this.roots, this.homeless].filter(keeps)) visit(root, 0);
-    return rows;
-  }
-
-  /** What accepting above this score would take; the server decides by the same rule. */
+  /** Undecided proposals that score at least this, unless a proposed parent would stay unaccepted. */
   above(score) {
-    const reaches = (node) => node.state === "undecided" && node.score >= score && stands(node.parent);
-    const stands = (node) => node.id !== undefined && (!node.state || node.state === "accepted" || reaches(node));
-    return this.shown.filter(reaches);
+    const reaches = (entry) => entry.state === "undecided" && (entry.score ?? 0) >= score && stands(entry.parent);
+    const stands = (parent) => isConcept(parent) || (parent.state === "accepted" && !parent.conflict && !isHomeless(parent)) || reaches(parent);
+    return this.proposals.filter(reaches);
   }
 }

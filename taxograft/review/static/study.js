@@ -1,14 +1,17 @@
 // The blind study: each generated concept is rated on the paper's criteria.
 
+import { ask, inTurn } from "./connection.js";
+import { onKeys } from "./keys.js";
 import { List } from "./list.js";
-import { ask, byId, chips, element, inTurn, joinPath, meterPart, onKeys } from "./ui.js";
+import { save } from "./saving.js";
+import { byId, chips, element, meterPart, named, quoted, soft, trail } from "./ui.js";
 
 const list = new List(byId("cases"), drawRow);
 let study;
 let current;
 
 const questions = (item) => item.concepts.flatMap((concept) => item.criteria.map((name) => [concept, name]));
-const unanswered = (item) => questions(item).filter(([concept, name]) => !(name in concept.answers));
+const unanswered = (item) => questions(item).filter(([concept, name]) => concept.answers[name] === undefined);
 const labelled = (labels) => labels.map((label) => ({ label }));
 
 function drawRow(item) {
@@ -21,22 +24,30 @@ function drawRow(item) {
       onclick: () => show(item),
     },
     element("span", { className: "mark" }, done ? "✓" : "?"),
-    element("span", { className: "label" }, item.path.at(-1)),
+    element("span", { className: "label" }, named(item.path.at(-1))),
   );
 }
+
+const marked = () => byId("detail").querySelector(".current");
 
 function answer(concept, criterion, yes) {
   const item = current;
   const wasOpen = unanswered(item).length > 0;
+  const [markedConcept, markedCriterion] = unanswered(item)[0] ?? [];
   concept.answers[criterion] = yes;
-  show((wasOpen && !unanswered(item).length && study.cases.find((other) => unanswered(other).length)) || item);
-  inTurn(() =>
-    ask("answer", { concept: concept.id, criterion, yes }).catch((error) => {
-      delete concept.answers[criterion];
-      show(item);
+  const next = (wasOpen && !unanswered(item).length && study.cases.find((other) => unanswered(other).length)) || item;
+  // Someone who clicks their way through in another order is not scrolled away from their place.
+  show(next, next !== item || (concept === markedConcept && criterion === markedCriterion));
+  save(`${yes ? "yes" : "no"} to ${quoted(concept.label)}, ${study.criteria[criterion][0].toLowerCase()}`, async () => {
+    try {
+      await ask("answer", { concept: concept.id, criterion, yes });
+      concept.saved[criterion] = yes;
+    } catch (error) {
+      concept.answers[criterion] = concept.saved[criterion];
+      show(current);
       throw error;
-    }),
-  );
+    }
+  });
 }
 
 function form(item) {
@@ -58,7 +69,7 @@ function form(item) {
   };
   const heading = (name) => element("th", {}, study.criteria[name][0], element("small", {}, study.criteria[name][1]));
   const row = (concept) =>
-    element("tr", {}, element("th", {}, concept.label), item.criteria.map((name) => cell(concept, name)));
+    element("tr", {}, element("th", {}, named(concept.label)), item.criteria.map((name) => cell(concept, name)));
   return element(
     "table",
     {},
@@ -67,28 +78,46 @@ function form(item) {
   );
 }
 
-function show(item) {
+const context = ({ path, children, hidden }) =>
+  element(
+    "article",
+    {},
+    soft(trail(path.slice(0, -1))),
+    element("h2", {}, named(path.at(-1))),
+    chips("Existing children", labelled(children), Infinity),
+    chips("Hidden children, which the system did not see", labelled(hidden), Infinity),
+  );
+
+function show(item, reveal = true) {
+  const isNew = item !== current;
   current = item;
   list.reveal(study.cases.indexOf(item));
   const done = study.cases.filter((other) => !unanswered(other).length).length;
   byId("progress").textContent = `${done} of ${study.cases.length} cases done`;
   byId("meter").replaceChildren(meterPart("accepted", done / study.cases.length));
-  byId("detail").replaceChildren(
-    element("p", { className: "soft" }, joinPath(item.path.slice(0, -1))),
-    element("h2", {}, item.path.at(-1)),
-    ...chips("Existing children", labelled(item.children), Infinity),
-    ...chips("Hidden children, which the system did not see", labelled(item.hidden)),
-    form(item),
-  );
+  byId("form").replaceChildren(form(item));
+  if (isNew) {
+    byId("case").replaceChildren(context(item));
+    byId("case").scrollTop = byId("form").scrollTop = 0;
+  }
+  if (reveal) marked()?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 const step = (direction) => show(study.cases[study.cases.indexOf(current) + direction] ?? current);
-const answerNext = (yes) => unanswered(current).length && answer(...unanswered(current)[0], yes);
+
+/** A key answers only a question that is in sight. One that was scrolled away is brought back first. */
+function answerMarked(yes) {
+  if (!marked()) return;
+  const { x, y, width, height } = marked().getBoundingClientRect();
+  if (marked().contains(document.elementFromPoint(x + width / 2, y + height / 2))) answer(...unanswered(current)[0], yes);
+  else show(current);
+}
 
 inTurn(async () => {
   study = await ask("state");
   byId("file").textContent = `Study · ${study.reviewer}`;
+  for (const concept of study.cases.flatMap((item) => item.concepts)) concept.saved = { ...concept.answers };
   list.show(study.cases);
   show(study.cases.find((item) => unanswered(item).length) ?? study.cases[0]);
-  onKeys({ j: () => step(1), k: () => step(-1), y: () => answerNext(true), n: () => answerNext(false) });
+  onKeys({ j: () => step(1), k: () => step(-1) }, { y: () => answerMarked(true), n: () => answerMarked(false) });
 });

@@ -1,14 +1,28 @@
 // What both pages are built from. Text only ever enters the page as text nodes.
 
 export const byId = (id) => document.getElementById(id);
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-export const joinPath = (labels) => labels.join(" › ");
+export const number = (value) => value.toLocaleString("en");
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
+
+// Each label is set apart, so that it runs in its own direction and leaves the text around it in order.
+export const named = (label) => element("bdi", {}, label);
+export const quoted = (label) => `“\u2068${label}\u2069”`;
+/** A sentence of the server's, which has its labels in straight quotes. */
+export const isolated = (sentence) => sentence.replace(/"([^"]+)"/g, (_, label) => quoted(label));
+export const trail = (labels) => labels.flatMap((label, index) => [index > 0 && " › ", named(label)]);
+export const quotedPath = (labels) => labels.map((label) => `\u2068${label}\u2069`).join(" › ");
+
+export const button = (text, onclick, { key, ...properties } = {}) =>
+  element("button", { type: "button", onclick, ...properties }, text, key && [" ", element("kbd", {}, key)]);
+
+export const section = (title, ...content) => [element("h3", {}, title), content];
+export const soft = (...content) => element("p", { className: "soft" }, content);
 
 export function meterPart(state, share) {
   const part = element("div", { className: state });
@@ -16,19 +30,16 @@ export function meterPart(state, share) {
   return part;
 }
 
-const CHIPS_SHOWN = 40;
-
-/** A heading over labels, given as {label, state}; nothing if there are none. */
-export function chips(title, items, limit = CHIPS_SHOWN) {
-  if (!items.length) return [];
-  const chip = ({ label, state }) => element("li", state ? { className: state } : {}, label);
+/** Labels, given as {label, state}, of which the first `limit` are shown until more are asked for. */
+export function chipList(items, limit = 40) {
+  const chip = ({ label, state }) => element("li", state ? { className: state } : {}, named(label));
   const list = element("ul", { className: "chips" }, items.slice(0, limit).map(chip));
-  if (items.length > limit) {
-    const showAll = () => list.replaceChildren(...items.map(chip));
-    list.append(element("button", { onclick: showAll }, `${items.length - limit} more`));
-  }
-  return [element("h3", {}, title), list];
+  const showAll = () => list.replaceChildren(...items.map(chip));
+  if (items.length > limit) list.append(button(`${number(items.length - limit)} more`, showAll));
+  return list;
 }
+
+export const chips = (title, items, limit) => (items.length ? section(title, chipList(items, limit)) : []);
 
 let toastTimer;
 
@@ -36,42 +47,5 @@ export function toast(text, failed = false) {
   const node = Object.assign(byId("toast"), { textContent: text, hidden: false });
   node.className = failed ? "rejected" : "";
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (node.hidden = true), failed ? 9000 : 2500);
-}
-
-export async function request(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, body ? post : {}).catch(() => {
-    throw new Error("taxograft has stopped, so that was not saved. Start it again and open the new address.");
-  });
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({ error: `The request failed (${response.status}).` }));
-  throw new Error(problem.error);
-}
-
-export const ask = async (path, body) => (await request(path, body)).json();
-
-let queue = Promise.resolve();
-let waiting = 0;
-
-/** Run tasks in the order given, so that quick keys never overtake each other. */
-export function inTurn(task) {
-  waiting += 1;
-  document.body.ariaBusy = "true";
-  queue = queue
-    .then(task)
-    .catch((error) => toast(error.message, true))
-    .finally(() => (document.body.ariaBusy = String(--waiting > 0)));
-}
-
-addEventListener("beforeunload", (event) => waiting && event.preventDefault());
-
-export function onKeys(actions) {
-  addEventListener("keydown", (event) => {
-    const typing = event.target.closest("input, select, dialog[open]");
-    const held = event.ctrlKey || event.metaKey || event.altKey;
-    if (typing || (held && event.key !== "z") || !Object.hasOwn(actions, event.key)) return;
-    event.preventDefault();
-    actions[event.key]();
-  });
+  toastTimer = setTimeout(() => (node.hidden = true), failed ? 9000 : 4000);
 }

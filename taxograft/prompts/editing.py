@@ -47,10 +47,11 @@ those lines.
 present children.
 - Leave out what the taxonomy already has under another wording, and what belongs one level lower or in \
 another branch.
-- Under a concept without children, give its well-known kinds, if it has any. Do not make up kinds from \
-mere attributes.
+- Under a concept without children, give the kinds or subtopics that people in the field recognise, even \
+where the taxonomy does not yet go that deep. Do not make up kinds from mere attributes.
 - Write names as the taxonomy does: its language, spelling, case and number.
-- Put the most clearly missing first. Do not pad the list: where nothing is missing, an empty list is the \
+- Put the most clearly missing first. Give as many as are asked for, unless the sound ones run out: the \
+owner wants a full choice, and an editor checks each name. Where nothing is missing, an empty list is the \
 right answer.
 
 Answer with JSON alone: {"children": ["name", ...]}"""

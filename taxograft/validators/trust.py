@@ -18,7 +18,7 @@ _OWN_FAMILIES = 4
 _NAMES_OF_EACH_KIND = 3
 _FEWEST_OWN = 4
 # Keeping everything, or nothing, scores a half. A real taxonomy's own leaves are often debatable.
-_LEAST_ACCURACY, _LEAST_OWN_ACCURACY = 0.75, 0.6
+_LEAST_ACCURACY, _LEAST_OWN_ACCURACY, _LEAST_PLAIN_ACCURACY = 0.75, 0.6, 0.7
 
 # A user's file seldom holds the subtler faults, and a small one has no leaves to spare.
 _HOME = {
@@ -47,7 +47,9 @@ def measure_trust(model: LanguageModel, briefing: Briefing, seed: int) -> Trust:
     ]
     visible, own = _own_cases(briefing.seed, seed)
     ours = _outcomes(model, Briefing(home, model.window), known)
-    theirs = _outcomes(model, replace(briefing, seed=visible, precedents=()), own)
+    # A small model is slow too, and need not be asked on once it has failed the plain cases.
+    hopeless = _accuracy(ours) < _LEAST_PLAIN_ACCURACY and not any(error for _, _, error in ours)
+    theirs = [] if hopeless else _outcomes(model, replace(briefing, seed=visible, precedents=()), own)
     both = ours + theirs
     if error := next((error for _, _, error in both if error), ""):
         raise ModelError(f"Cannot test {model.name} as a judge: {error}. The same command tries again.")

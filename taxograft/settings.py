@@ -38,6 +38,7 @@ class RunSettings(BaseModel):
     embedder: str | None = Field(None, description="A sentence-transformers model; by default by language.")
     language: str | None = Field(None, description="Language of the labels; by default the file's main one.")
     columns: dict[str, str] = Field({}, description="For an ambiguous table: which column has which role.")
+    encoding: str | None = Field(None, description="Encoding of a text file; by default it is detected.")
     seed: int = Field(0, ge=0, lt=2**31, description="Seed of every random choice.")
     workspace: str | None = Field(None, description="Folder of runs and proposals; by default in the cache.")
     concurrency: int = Field(4, ge=1, le=256, description="The most requests sent to a server at once.")

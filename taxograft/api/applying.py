@@ -11,6 +11,7 @@ from filelock import FileLock
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.changes import GivenIds
+from taxograft.formats.exports import check_template_name
 from taxograft.formats.files import check_writable
 from taxograft.review.file_review import FileReview
 from taxograft.taxonomy import Addition, Taxonomy
@@ -50,6 +51,7 @@ def apply(
     workspace: Path | str | None = None,
     language: str | None = None,
     columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     id_range: str | None = None,
     kgcl: Path | str | None = None,
     robot: Path | str | None = None,
@@ -67,9 +69,13 @@ def apply(
     store.restrict_to_readers_of(path)
     # Of two at once, the second reads the file when the first has written it.
     with FileLock(store.folder / "apply.lock", mode=store.path.stat().st_mode & 0o666):
-        review = FileReview(path, store, language=language, columns=columns, id_range=id_range)
+        review = FileReview(
+            path, store, language=language, columns=columns, encoding=encoding, id_range=id_range
+        )
         board, source = review.board, review.source
         _check_targets(path, sheet, out, kgcl, robot)
+        if robot is not None:
+            check_template_name(robot)
         if out is not None:
             formats.check_output(source, out, id_range)
         if sheet is None:

@@ -98,7 +98,7 @@ def _grow(
         return _run(_job(draw, inputs, None, options), kind, None)
     if not isinstance(file, Path | str):
         raise InputError("Only a taxonomy that comes from a file can be written. Give its path.")
-    source = formats.read(file, language=options.get("language"), columns=options.get("columns"))
+    source = formats.read(file, **{name: options.get(name) for name in ("language", "columns", "encoding")})
     formats.check_output(source, out or default_output(None, source.path, word), id_range)
 
     def write(result: Outcome, store: Store) -> None:

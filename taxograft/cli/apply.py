@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.file_options import (
+    Columns,
+    Encoding,
+    IdRange,
+    Language,
+    TaxonomyFile,
+    Workspace,
+    parse_columns,
+)
 from taxograft.cli.messages import counted
 from taxograft.errors import InputError
 
@@ -41,6 +49,7 @@ def apply(
     id_range: IdRange = None,
     language: Language = None,
     columns: Columns = None,
+    encoding: Encoding = None,
     workspace: Workspace = None,
 ) -> None:
     """Write the file with the accepted proposals, or with a sheet's rows."""
@@ -57,6 +66,7 @@ def apply(
         workspace=store.folder,
         language=language,
         columns=parse_columns(columns),
+        encoding=encoding,
         id_range=id_range,
         kgcl=kgcl,
         robot=robot,

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from taxograft.cli.file_options import Columns, IdRange, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.file_options import (
+    Columns,
+    Encoding,
+    IdRange,
+    Language,
+    TaxonomyFile,
+    Workspace,
+    parse_columns,
+)
 from taxograft.cli.messages import command_line, counted
 from taxograft.cli.serving import Browser, Port, serve
 
@@ -24,6 +32,7 @@ def review(
     id_range: IdRange = None,
     language: Language = None,
     columns: Columns = None,
+    encoding: Encoding = None,
     workspace: Workspace = None,
 ) -> None:
     """Accept, fix or reject proposals in a local page or a spreadsheet."""
@@ -32,7 +41,7 @@ def review(
 
     store = open_store(file, workspace)
     under_review = FileReview(
-        file, store, language=language, columns=parse_columns(columns), id_range=id_range
+        file, store, language=language, columns=parse_columns(columns), encoding=encoding, id_range=id_range
     )
     under_review.require_runs()
     if sheet:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from taxograft.cli.file_options import Columns, IdRange, Language, Workspace, parse_columns
+from taxograft.cli.file_options import Columns, Encoding, IdRange, Language, Workspace, parse_columns
 
 Command = Callable[..., None]
 
@@ -51,6 +51,7 @@ _TABLE: dict[str, tuple[Any, str, str]] = {
 _OPTIONS: dict[str, Any] = {
     "language": Language,
     "columns": Columns,
+    "encoding": Encoding,
     "id_range": IdRange,
     "workspace": Workspace,
 }
@@ -59,7 +60,7 @@ for _names, (_kind, _metavar, _help) in _TABLE.items():
     _flags = _flags or [f"--{_name.replace('_', '-')}"]
     _OPTIONS[_name] = Annotated[_kind | None, typer.Option(*_flags, metavar=_metavar, help=_help)]
 
-READING = "language columns"
+READING = "language columns encoding"
 METHOD = f"model validator threshold judge_model embedder {READING}"
 RUNNING = f"{METHOD} workspace max_tokens concurrency wave_size ray ray_workers"
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from taxograft.cli.file_options import Columns, Language, TaxonomyFile, Workspace, parse_columns
+from taxograft.cli.file_options import Columns, Encoding, Language, TaxonomyFile, Workspace, parse_columns
 from taxograft.cli.messages import counted
 from taxograft.cli.serving import Browser, Port, serve
 from taxograft.errors import InputError
@@ -30,6 +30,7 @@ def study(
     browser: Browser = True,
     language: Language = None,
     columns: Columns = None,
+    encoding: Encoding = None,
     workspace: Workspace = None,
 ) -> None:
     """A blind human study: prepare it with --model, answer it with --reviewer, report it with neither."""
@@ -45,7 +46,9 @@ def study(
     store = Store(open_store(file, workspace).folder / "study")
     blind = Study(store)
     if model or preset:
-        taxonomy = formats.read(file, language=language, columns=parse_columns(columns)).taxonomy
+        taxonomy = formats.read(
+            file, language=language, columns=parse_columns(columns), encoding=encoding
+        ).taxonomy
         with showing_progress("Expanding", "concept") as listener:
             systems = expanders(model or [], preset or [], seed, store.folder, listener=listener)
             prepare(blind, taxonomy, systems, seed)

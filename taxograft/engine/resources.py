@@ -127,7 +127,12 @@ class Resources:
     def read(self, given: Any, settings: RunSettings) -> Given:
         """The taxonomy of a path or of inline data."""
         if isinstance(given, Path) or (isinstance(given, str) and "\n" not in given and " > " not in given):
-            given = formats.read(self.path(given), language=settings.language, columns=settings.columns)
+            given = formats.read(
+                self.path(given),
+                language=settings.language,
+                columns=settings.columns,
+                encoding=settings.encoding,
+            )
         source = given if isinstance(given, formats.Source) else None
         if source or isinstance(given, Taxonomy):
             taxonomy = (source.taxonomy if source else given).copy()

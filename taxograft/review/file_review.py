@@ -23,14 +23,16 @@ class FileReview:
         *,
         language: str | None = None,
         columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
         id_range: str | None = None,
     ) -> None:
-        """The file is read as the newest run read it, unless `language` or `columns` say otherwise."""
+        """The file is read as the newest run read it, unless the options say otherwise."""
         self.path = path
         self.store = store
         options = store.reading_options()
         self._language = language or options["language"]
         self._columns = dict(columns or options["columns"])
+        self._encoding = encoding or options["encoding"]
         self.id_range = id_range
         self._load()
 
@@ -76,7 +78,9 @@ class FileReview:
 
     def _load(self) -> None:
         stamp = self._stamp()
-        self.source = formats.read(self.path, language=self._language, columns=self._columns)
+        self.source = formats.read(
+            self.path, language=self._language, columns=self._columns, encoding=self._encoding
+        )
         self.board = Board(
             self.store,
             self.source.taxonomy,

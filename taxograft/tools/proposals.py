@@ -134,7 +134,11 @@ def _review(host: Host, taxonomy: str) -> FileReview:
     if given.source is None:
         raise InputError("Give the path of the taxonomy's file.")
     return FileReview(
-        given.source.path, host.store_of(given), language=settings.language, columns=settings.columns
+        given.source.path,
+        host.store_of(given),
+        language=settings.language,
+        columns=settings.columns,
+        encoding=settings.encoding,
     )
 
 

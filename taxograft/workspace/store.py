@@ -101,7 +101,11 @@ class Store(Database):
     def reading_options(self) -> dict[str, Any]:
         """How the newest run read its file."""
         settings = next((run.settings for run in reversed(self.runs())), {})
-        return {"language": settings.get("language"), "columns": settings.get("columns") or {}}
+        return {
+            "language": settings.get("language"),
+            "columns": settings.get("columns") or {},
+            "encoding": settings.get("encoding"),
+        }
 
     def keep_snapshot(self, taxonomy: Taxonomy) -> str:
         """Keep the taxonomy that a decision refers to, so that its concepts can be found after edits."""

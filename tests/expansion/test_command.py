@@ -94,3 +94,16 @@ def test_a_run_that_passes_nothing_says_what_to_do(run):
 def test_the_example_is_a_taxonomy(run):
     Path("grocery.txt").write_text(run("example")[1])
     assert '"concepts": 20' in run("inspect grocery.txt --json")[1]
+
+
+def test_the_encoding_is_remembered_for_review_and_apply(run):
+    old = "child,parent\nDogs,Zwierzęta\nŻółwie,Zwierzęta\n".encode("cp1250")
+    Path("pets.csv").write_bytes(old)
+    assert (
+        "Zwierzęta > Dogs"
+        in run("expand pets.csv --model scripted:pets --validator none --encoding cp1250")[1]
+    )
+    run("review pets.csv --sheet sheet.csv")
+    assert "Zwierzęta" in Path("sheet.csv").read_text()
+    run("apply pets.csv --accept-above 0 -o out.txt")
+    assert "Zwierzęta > Dogs > Pugs" in Path("out.txt").read_text()

@@ -101,6 +101,8 @@ def parents_by_code(codes: Collection[str]) -> dict[str, str]:
 
 def _parts_are_numbers(codes: set[str]) -> bool:
     """True where 1.10 follows 1.9; false where each digit is a level, as in 01.1 and 01.11."""
+    if any(re.search(r"[-._/:]\d[-._/:]\d", code) for code in codes):
+        return True
     doubtful = [
         found for code in codes if code[:-1] in codes and (found := re.fullmatch(r"(.*?)(\d{2,9})", code))
     ]

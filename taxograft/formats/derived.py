@@ -67,21 +67,21 @@ class _Field:
         yield self._of_parent(str)
         yield from (self._extending_parent(str, joint) for joint in "/.")
         yield self._shared_by(lambda id: bool(taxonomy.children(id)))
-        yield self._shared_by(lambda id: len(path(id)))
+        yield self._shared_by(lambda id: len(path(id)), fewest=2)
         for level in range(_BRANCH_LEVELS):
             yield self._shared_by(lambda id, level=level: path(id)[: level + 1][-1])  # type: ignore[misc]
 
     def _of_parent(self, rule: Rule) -> Rule:
         return lambda id: None if (parent := self._taxonomy.main_parent(id)) is None else rule(parent)
 
-    def _shared_by(self, group_of: Callable[[str], Any]) -> Rule:
+    def _shared_by(self, group_of: Callable[[str], Any], fewest: int = 1) -> Rule:
         """The value that those of a kind share: all concepts, the leaves, a level, a branch."""
         groups: dict[Any, list[Any]] = {}
         for id in self._ids:
             groups.setdefault(group_of(id), []).append(self._values[id])
         # Groups of one concept each would agree with themselves, and show nothing.
         shown = groups if 3 * len(groups) <= 2 * len(self._ids) else {}
-        known = {group: commonest(values, None) for group, values in shown.items()}
+        known = {group: commonest(values, None) for group, values in shown.items() if len(values) >= fewest}
         return lambda id: known.get(group_of(id))
 
     def _from_id(self) -> Rule:

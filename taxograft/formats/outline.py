@@ -73,6 +73,7 @@ class Outline(Source):
         self._is_markdown = given.path.suffix.lower() in (".md", ".markdown")
         self._items: dict[str, _Item] = {}
         self._lines: dict[str, int] = {}
+        self._step = ""
         found = Builder()
         above: list[tuple[tuple[int, int], str]] = []
         lines = file.lines()
@@ -88,6 +89,7 @@ class Outline(Source):
             if marks == "{}" and parent is not None:
                 found.add(parent, found.concepts[parent].label, [Name(label[1:-1])])
                 self._lines[parent], self.holds_synonyms = line, True
+                self._step = item.indent.removeprefix(self._items[parent].indent)
                 continue
             label = (marks == "[]" and label[1:-1].strip()) or label
             id = path_id(parent, label)
@@ -145,14 +147,14 @@ class Outline(Source):
                 for a, b in pairs
                 if not a.is_heading and len(b.indent) > len(a.indent)
             ),
-            "",
+            self._step,
         )
         bullet = commonest((item.marker for item in items.values() if not item.is_heading), "")
         lines = self._file.lines()
         after: dict[int, list[str]] = {}
 
         def synonyms(id: str) -> list[str]:
-            return [f"{items[id].indent}{step or chr(9)}{{{name}}}" for name in change.synonyms.get(id, ())]
+            return [f"{items[id].indent}{step}{{{name}}}" for name in change.synonyms.get(id, ())]
 
         for id in change.old_synonyms():
             after[self._lines[id]] = synonyms(id)

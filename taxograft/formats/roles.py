@@ -32,10 +32,11 @@ _ROLES = {
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _RANK = re.compile(
-    r"(?:(?:main|top|product) )?((?:sub ?)*(?:categor(?:y|ies)|department|division|sector|segment|group"
-    r"|section|domain|kingdom|phylum|class|order|family|genus|species|industry(?: group)?|topic|theme"
+    r"(?:main |top |product |haupt)?((?:sub ?)*(?:[ck]at[eé]gor(?:y|[ií][ae]s?)|department|division|sector"
+    r"|segment|group|section|domain|kingdom|phylum|class|order|family|genus|species"
+    r"|industry(?: group)?|topic|theme"
     rf"|type|commodity|brick|field))(?: (?:{_ID}|name|title|label|description|definition))?"
-    r"|(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth) ?(\d+)(?: \w+){0,2}"
+    r"|(?:\w+ )?(?:level|lvl|tier|l|category|cat|rank|depth|ebene|nive(?:au|l)) ?(\d+)(?: \w+){0,2}"
 )
 _CODE = re.compile(r"\S*\d\S*|[A-Z]{1,3}|[A-Z]? ?[\W\d_]+(?:T[\W\d]+Z?)?|(?i:yes|no|true|false)")
 _ADDRESS = re.compile(r"\w+://|www\.|\S+@\S+\.\w+$|\S+\.(?:jpe?g|png|gif|svg|webp|html?|pdf)$")
@@ -62,7 +63,7 @@ def role_of(name: str) -> str | None:
 @lru_cache(maxsize=4096)
 def rank_of(name: str) -> str | None:
     """The level that a column is about: "family" for "Family Title", and "2" for "Level 2 code"."""
-    found = _RANK.fullmatch(plain_name(name))
+    found = _RANK.fullmatch(re.sub("unter|sous|sotto", "sub", plain_name(name)))
     return (found[1] or found[2]).replace(" ", "") if found else None
 
 

@@ -1,5 +1,6 @@
 """Faults of a hierarchy. They are reported, and nothing else stops because of them."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -94,15 +95,19 @@ def _duplicate_siblings(taxonomy: Taxonomy) -> Iterator[Problem]:
 
 def _misspelt_parents(taxonomy: Taxonomy) -> Iterator[Problem]:
     """Where parents are given by name, another spelling makes a root of its own."""
-    roots = {id.casefold().rstrip("."): id for id in taxonomy.roots() if id == taxonomy.label(id)}
+    roots = {_loosely(id): id for id in taxonomy.roots() if id == taxonomy.label(id)}
     for concept in taxonomy if len(roots) > 1 else ():
-        root = roots.get(concept.label.casefold().rstrip("."), concept.label)
+        root = roots.get(_loosely(concept.label), concept.label)
         if root != concept.label and (
             taxonomy.parents(concept.id) or root.casefold() != concept.label.casefold()
         ):
             yield Problem(
                 "misspelt parent", f'the root "{root}" may mean "{concept.label}"', (root, concept.id)
             )
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _redundant_edges(taxonomy: Taxonomy, on_cycle: set[str]) -> Iterator[Problem]:

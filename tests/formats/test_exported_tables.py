@@ -126,6 +126,7 @@ EXPORTS = {
     ),
     "Level,Code,Description": ("{depth},{code},{name}", "3,2.1.3,Milk Pans"),
     "Division,Group,Class,Description": ("{code0},{code1},{code2},{name}", "2,2.1,2.1.3,Milk Pans"),
+    "Title,Class,Group,Division": ("{name},{own2},{own1},{own0}", "Milk Pans,2.1.3,,"),
     "Sector,Group,Class,Title": ("{local0},{local1},{local2},{name}", "2,1,3,Milk Pans"),
     "Abteilung,Gruppe,Klasse,Bezeichnung": ("{own0},{own1},{own2},{name}", ",,2.1.3,Milk Pans"),
     "External ID,Name,Parent Category": (
@@ -156,6 +157,10 @@ EXPORTS = {
         "v26,{unspsc0},{name0},{unspsc1},{name1},{unspsc2},{name2},{text}",
         "v26,11000000,Kitchen,11100000,Pots,11101200,Milk Pans,",
     ),
+    "code1,name1,code2,name2,code3,name3": (
+        "{code0},{name0},{code1},{name1},{code2},{name2}",
+        "2,Kitchen,2.1,Pots,2.1.3,Milk Pans",
+    ),
     "Nr 1,Oben,Nr 2,Mitte,Nr 3,Unten": (
         "{code0},{name0},{code1},{name1},{code2},{name2}",
         "2,Kitchen,2.1,Pots,2.1.3,Milk Pans",
@@ -175,6 +180,31 @@ def test_a_product_may_be_in_several_categories():
     content = 'SKU,Name,Categories\n1,Wok,"Kitchen > Pots, Sale"\n2,Hoe,"Sale, Garden > Tools"\n'
     content += "3,Pan,Kitchen > Pots\n4,Saw,Garden > Tools\n"
     assert edges_of(read("t.csv", content).taxonomy) == ["Garden>Tools", "Kitchen>Pots"]
+
+
+def test_the_parents_of_variants_are_not_taken_for_categories():
+    content = "SKU,Name,Categories,Parent\nv,Vest,Wear > Tops,\nt,Tee,Wear > Tops,\n"
+    content += "h,Hat,Wear > Hats,\nv1,Red vest,,v\n"
+    with pytest.raises(InputError, match="--column path=Categories"):
+        read("t.csv", content)
+
+
+@pytest.mark.parametrize(
+    ("content", "parent", "row"),
+    [
+        ("name,path\nGear,\nBags,Gear\nMen,\nTops,Men\n", "Bags", "New,Gear/Bags"),
+        ("name,path,on\nA,,1\nBb,A,1\nCc,A,1\nDd,A/Bb,0\nEe,,1\n", "Bb", "New,A/Bb,"),
+        (
+            "Division,Group,Activity\n1,,Farms\n1,1.1,Crops\n2,,Mines\n2,2.1,Coal\n",
+            "Crops",
+            "1,1.1,New,1.1.1",
+        ),
+        ("code,name\n26.1,Chefs\n26.1.7,Cooks\n26.10,Bakers\n26.10.1,Millers\n", "Bakers", "26.10.2,New"),
+        ("Kategorie;Unterkategorie;Zahl\nBad;Seife;3\nBad;Tücher;9\nHof;Besen;3\n", "Hof", "Hof;New;"),
+    ],
+)
+def test_small_tables_show_enough(content, parent, row):
+    assert added(read("t.csv", content), parent, "New")[0].split("\n")[-1] == row
 
 
 def test_two_digits_may_make_one_level_of_a_padded_code():

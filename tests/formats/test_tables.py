@@ -45,6 +45,8 @@ THREE_LEVELS = [
         + "".join(f"s{n},plain,{row}\n" for n, row in enumerate(IDS.split()[1:])),
         FILES["name-parent.csv"].replace("\n", ";Other\n").replace("Other", "Narrower term", 1),
         FILES["edges.csv"].replace("\n", ",is-a\n").replace("is-a", "type", 1),
+        "Our categories\n\nCategories\n" + FILES["paths.txt"],
+        "Pfad\n" + FILES["paths.txt"],
         "```csv\n" + FILES["codes.csv"] + "```\n",
         "Subcategory,Category,Department\nPoodle,Dogs,Animals\nBeagle,Dogs,Animals\n,Cats,Animals\n,Trees,Plants",
         *(

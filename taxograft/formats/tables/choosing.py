@@ -1,9 +1,12 @@
 """Judge each possible reading of a table, and take a clear winner."""
 
+from collections.abc import Iterable, Iterator
+
 from taxograft.formats.bad_file import BadFileError
-from taxograft.formats.tables import levels, links, places
+from taxograft.formats.tables import coded, levels, parents, places
 from taxograft.formats.tables.columns import DETAILS, Columns
-from taxograft.formats.tables.layout import NAMED, Layout
+from taxograft.formats.tables.layout import NAMED, Layout, share
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 
 _LEAST_SCORE = 0.45
 _CLEAR_LEAD = 0.1
@@ -11,29 +14,33 @@ _READINGS_SHOWN = 3
 
 
 def choose_layout(table: Columns) -> Layout:
-    readings = _ranked(list(links.named_links(table)))[:1]
+    # A list of products may have parents too, for its variants, while its categories are paths that repeat.
+    filed = {
+        c for c in table.used if share(PATH_SEPARATOR in text for text in c.some) > 0.3 and not c.is_unique
+    }
+    readings = _ranked(parents.named_links(table))[:1]
     # No other kind of reading can come close to a column of parents that resolves.
-    if not readings or readings[0].score < NAMED + _CLEAR_LEAD:
-        named_levels = list(levels.named_levels(table))
-        others = [
-            *places.paths(table),
-            *links.codes(table),
-            *places.depths(table),
-            *links.unnamed_links(table),
-        ]
-        is_settled = any(layout.score >= _LEAST_SCORE for layout in named_levels)
-        readings = _ranked(
-            [*readings, *named_levels, *others, *(() if is_settled else levels.unnamed_levels(table))]
-        )
+    if filed or not readings or readings[0].score < NAMED + _CLEAR_LEAD:
+        readings = _ranked([*readings, *_other_readings(table)])
     is_told = bool(table.given_levels or table.given.keys() - {"id", "label", *DETAILS})
     if readings and (is_told or readings[0].score >= _LEAST_SCORE) and not table.header.is_doubtful:
         best, *rest = readings
-        if not any(other.score > best.score - _CLEAR_LEAD and _contradicts(other, best) for other in rest):
+        unread = filed.difference(best.roles.values())
+        rivals = (r for r in rest if r.score > best.score - _CLEAR_LEAD or r.roles.get("path") in unread)
+        if not any(_contradicts(rival, best) for rival in rivals):
             return best
     raise _refusal(table, readings)
 
 
-def _ranked(readings: list[Layout]) -> list[Layout]:
+def _other_readings(table: Columns) -> Iterator[Layout]:
+    yield from (named := _ranked(levels.named_levels(table)))
+    for find in (places.paths, coded.codes, places.depths, parents.unnamed_links):
+        yield from find(table)
+    if not named or named[0].score < _LEAST_SCORE:
+        yield from levels.unnamed_levels(table)
+
+
+def _ranked(readings: Iterable[Layout]) -> list[Layout]:
     possible = (layout for layout in readings if layout.score > 0 and layout.follows_options())
     return sorted(possible, key=lambda layout: -layout.score)
 

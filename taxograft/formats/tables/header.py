@@ -11,6 +11,7 @@ from taxograft.taxonomy.language import LANGUAGE_NAMES
 Rows = Sequence[Sequence[str]]
 _TITLE_ROWS = 30
 _LOOKAHEAD = 5000
+_WORD = re.compile(r"[g-zG-Z][a-zA-Z]{2}")
 _REMARK = re.compile(
     r"(grand |sub)?totals?:?|(sources?|notes?):.*|(last )?(updated|exported|generated|printed)\b.*\d.*",
     re.IGNORECASE,
@@ -82,7 +83,9 @@ def _named_row(rows: Rows, wanted: set[str]) -> int | None:
         known = sum(bool(role_and_language(name)[0] or rank_of(name)) for name in titles)
         # Further down, a row with a word such as "category" in it is more likely a concept's.
         below_data = sum(sum(map(bool, above)) >= max(len(names), 2) for above in rows[:index]) > 1
-        is_likely = (known > 1 or (known == len(names) and index == 0)) and not below_data
+        is_likely = (
+            known > 1 or (known == len(names) and not any(rows[index - 1] if index else ()))
+        ) and not below_data
         merit = len(wanted.intersection(map(str.casefold, names))), known * is_likely
         if merit > most and not (best is not None and _template_roles(row)):
             best, most = index, merit
@@ -108,12 +111,15 @@ def _stands_out(first: Sequence[str], rest: Rows) -> bool | None:
         {c for row in rest[:_LOOKAHEAD] for c in row[n : n + 1] if c.strip()} for n in range(len(names))
     ]
     coded = [
-        name
-        for name, c in zip(names, columns, strict=True)
-        if 2 * sum(is_code(t) or is_address(t) for t in c) > len(c)
+        (name, cells)
+        for name, cells in zip(names, columns, strict=True)
+        if 2 * sum(is_code(cell) or is_address(cell) for cell in cells) > len(cells)
     ]
-    if any(name and not is_code(name) and not is_address(name) and name not in later for name in coded):
-        return True
+    for name, cells in coded:
+        # "code1" looks like a code, but not like those below it.
+        is_word = not is_code(name) or (_WORD.search(name) and not _WORD.search(" ".join(cells)))
+        if name and is_word and not is_address(name) and name not in later:
+            return True
     for name, cells in zip(names, columns, strict=True):
         separator = Separator.of(list(cells))
         if separator and name and separator.text not in name and not any(name in cell for cell in later):

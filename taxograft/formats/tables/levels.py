@@ -107,7 +107,7 @@ def named_levels(table: Columns) -> Iterator[Layout]:
         may_be_level = column.role is None or (column.role == "label" and not table.id())
         if left in levels and column not in levels and may_be_level and not rank_of(column.meaning):
             at = levels.index(left) + 1
-            if column.words >= 0.8 and _nesting(levels[:at], column) >= _NESTED:
+            if min(left.words, column.words) >= 0.8 and _nesting(levels[:at], column) >= _NESTED:
                 levels.insert(at, column)
     if len(levels) > 1:
         layout = Levels(table, levels, table.id(*levels))
@@ -131,6 +131,9 @@ def _ranked(table: Columns) -> list[Column]:
     numbered = [ranks.pop(rank) for rank in sorted(filter(str.isdecimal, ranks), key=int)]
     is_bottom_up = any(ranks.get("sub" + rank, column).index < column.index for rank, column in ranks.items())
     named = sorted(ranks.values(), key=lambda column: column.index, reverse=is_bottom_up)
+    if named and not named[0].cells[0]:
+        # The first row begins at the top, whatever the order of the columns.
+        named.sort(key=lambda column: next((at for at, cell in enumerate(column.cells) if cell), table.size))
     if kind := ranks.get("type"):
         # More often than a level, this says what kind of row it is.
         above, is_varied = named[: named.index(kind)], len(kind.values) > 1
@@ -170,9 +173,14 @@ def _merged_parents(table: Columns) -> Iterator[Layout]:
 def _nesting(levels: list[Column], column: Column) -> float:
     """0 if it tells no more rows apart. Otherwise the share of its names that keep to one parent."""
     before, after = (_paths(chain, _ROWS_TRIED, inherit=True) for chain in (levels, [*levels, column]))
-    if len(set(after)) <= len(set(before)):
-        return 0
     own = {path for path, cell in zip(after, column.cells, strict=False) if cell and cell not in FILLERS}
+    # A few slips of typing would make a level of a translation.
+    places, more = (
+        {tuple(step.casefold().rstrip(".") for step in path) for path in set(paths)}
+        for paths in (before, after)
+    )
+    if 10 * (len(more) - len(places)) <= len(own):
+        return 0
     return len({path[-1] for path in own if path}) / max(1, len(own))
 
 
@@ -194,22 +202,30 @@ def unnamed_levels(table: Columns) -> Iterator[Layout]:
         if len(levels) < 2 or any(_is_twin(top, other) for other in free[:start] if other.words >= 0.5):
             continue
         layout = Levels(table, levels, table.id(*levels))
-        depths = {len(path) for path in layout.paths}
-        # Any attribute is above any name, so two full columns are levels only if the rest say the same.
-        is_all = all(any(_is_twin(column, level) for level in levels) for column in table.used)
-        is_shown = len(levels) > 2 or 1 in depths or top.filled < 1 or (is_all and levels[1].role is None)
-        # Where parents have rows of their own, a top level without any is an attribute of the branches.
-        is_attribute = 1 not in depths and (
-            len(top.values) == 1 or share(p[:-1] in set(layout.paths[:200]) for p in layout.paths[:200]) > 0.5
-        )
-        is_tree = (
-            nesting >= _NESTED and _is_unbroken(levels) and 20 * len(set(layout.paths)) >= 19 * table.size
-        )
-        is_edge_list = _chaining(levels) > (0.5 if len(levels) > 2 or 1 in depths else 0)
-        is_sound = is_shown and is_tree and not is_attribute and not is_edge_list
+        is_sound = nesting >= (0.5 if levels == table.used else _NESTED) and _is_sound(layout)
         yield layout.scoring(layout.fit(is_named=False) * (1 if is_sound else 0.5))
         if is_sound and layout.score > 0.5:
             return
+
+
+def _is_sound(layout: Levels) -> bool:
+    """Whether the cells leave no doubt that these columns are levels."""
+    table, levels, listed = layout.table, layout.levels, set(layout.paths)
+    top, lists_roots = levels[0], any(len(path) == 1 for path in listed)
+    if not _is_unbroken(levels) or 20 * len(listed) < 19 * table.size:
+        return False
+    # Where parents have rows of their own, a top level without any is an attribute of the branches.
+    if not lists_roots and (len(top.values) == 1 or share(path[:-1] in listed for path in listed) > 0.5):
+        return False
+    if len(levels) > 2 or lists_roots:
+        return _chaining(levels) <= 0.5
+    # Any attribute is above any name, so two full columns need a code for the upper, or no other column.
+    has_code = any(
+        column.words < 0.5 and _is_twin(column, top) for column in table.used if not column.is_address
+    )
+    is_all = all(_is_twin(column, top) or _is_twin(column, levels[1]) for column in table.used)
+    is_shown = top.filled < 1 or ((has_code or is_all) and levels[1].role in (None, top.role))
+    return is_shown and not _chaining(levels)
 
 
 def _is_unbroken(levels: list[Column]) -> bool:

@@ -37,8 +37,8 @@ class Placed(Layout):
             > 0.5
         )
         # Unless ids and paths go one to one, the ids are of rows (products, say) or of an upper level.
-        counts = sorted((len(set(paths)), len(id.values))) if id else (0, 1)
-        if self.has_keys or (4 * counts[0] < 3 * counts[1] and not (id and id.is_given)):
+        places, ids = len(set(paths)), len(id.values) if id else 0
+        if self.has_keys or not (id and (id.is_given or 0.75 * places <= ids <= 1.1 * places)):
             self.roles.pop("id", None)
         self.identity = "id" if self.has_keys or "id" in self.roles else "path"
 
@@ -111,7 +111,8 @@ def paths(table: Columns) -> Iterator[Layout]:
     for column in table.used:
         if column.role not in (None, "path", "label", "id") or (column.is_address and not column.is_given):
             continue
-        separator, is_alone = Separator.of(column.some), len(table.used) == 1
+        pieces = [text for cell in column.some for text in _COMMA.split(cell)]
+        separator, is_alone = Separator.of(column.some) or Separator.of(pieces), len(table.used) == 1
         is_flat = separator is None
         separator = (separator or Separator()).escaping_as(column.values)
         if (
@@ -160,7 +161,10 @@ def parent_paths(table: Columns, parent: Column, label: Column) -> Layout | None
     """Where a parent is given by its path, as in "All / Office", that path is another row's with its name."""
     unknown = [text for text in parent.some if text not in label.values]
     for mark in (text for bare in MARKS for text in (f" {bare} ", bare)):
-        if parent.is_address or not (deep := {text for text in unknown if mark in text.removeprefix(mark)}):
+        deep = {text for text in unknown if mark in text.removeprefix(mark)}
+        # A column that is called path holds paths, though none has two steps yet.
+        deep = deep or (set(parent.some) if mark == "/" and parent.role == "path" else deep)
+        if parent.is_address or not deep:
             continue
         separator = Separator(mark, mark * all(text.startswith(mark) for text in parent.some))
         rows = {

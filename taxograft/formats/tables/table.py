@@ -173,7 +173,10 @@ class Table(Source):
         lists_products = isinstance(layout, Placed) and 4 * len(layout.row_of) < 3 * self._table.size
         if lists_products or not column.values:
             return lambda id: ""
-        values = {id: column.cells[at] for id, at in layout.row_of.items()}
+        values = {
+            id: column.texts[at] if "\n" in column.texts[at] else column.cells[at]
+            for id, at in layout.row_of.items()
+        }
         row_of, parent_of = layout.row_of, grown.main_parent
         for other, fill in others.items() if column.role in ("parent", "parent_id") else ():
             # The parent once more, by its value in another column.

@@ -135,6 +135,8 @@ def _hand_edits(board: Board) -> Iterator[str]:
     if rejected := [entry for entry in rejected if not entry.twin_of]:
         yield f"Rejected, but written before and still in the file: {_some(rejected)}. Delete them there."
     for lost in board.lost():
+        if not (lost.candidates or any(board.entries[id].decision for id in lost.proposals)):
+            continue
         new = (
             PATH_SEPARATOR.join(board.taxonomy.path_labels(lost.candidates[0])) if lost.candidates else "NEW"
         )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from taxograft.formats.languages import same_language
@@ -60,7 +60,7 @@ class Board:
         self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
         self._place = store.relative(path) if path else None
         self._snapshots = {run.id: run.snapshot for run in store.runs()}
-        self._version = cache(lambda name: taxonomy if name == self._fingerprint else store.snapshot(name))
+        self._earlier = cache(store.snapshot)
         self._is_foreign = cache(self._other_language)
         self._proposals: dict[str, Proposal] = {}
         for proposal in (*store.proposals(), *preferred):
@@ -71,7 +71,8 @@ class Board:
                 self._proposals[proposal.id] = merged(old, proposal)
         self._arranger = Arranger(taxonomy)
         self.child_named = self._arranger.child_named
-        self.locator = Locator(taxonomy, self._version, [])
+        self.locator = Locator(taxonomy, self._earlier, [])
+        self._origins: dict[str, tuple[Reference, str | None]] = {}
         self._replay()
 
     def refresh(self) -> None:
@@ -164,7 +165,7 @@ class Board:
     def _replay(self) -> None:
         steps = self.log.steps("decision")
         if (became := [pair for step in steps for pair in step.became]) != self.locator.became:
-            self.locator = Locator(self.taxonomy, self._version, became)
+            self.locator, self._origins = Locator(self.taxonomy, self._earlier, became), {}
         self._events, self._standing = len(self.log), self.log.standing()
         self._own = {id: own for step in steps for id, own in _own_proposals(step.statements).items()}
         write = ancestor(self.log.steps("write"), self.taxonomy, self._place)
@@ -177,13 +178,18 @@ class Board:
         state = decision.state if decision else "undecided" if proposal.passed else "dropped"
         entry = Entry(proposal, decision, (decision and decision.label) or proposal.label, state, statements)
         entry.foreign = self._is_foreign(proposal.language)
-        parent = self.parent_as_proposed(proposal)
-        entry.origin = entry.parent_id = self.locate(parent)
+        if proposal.id not in self._origins:
+            self._origins[proposal.id] = (parent := self.parent_as_proposed(proposal)), self.locate(parent)
+        parent, entry.origin = self._origins[proposal.id]
+        entry.parent_id = entry.origin
         if decision and decision.target and state != "synonym":
             parent = decision.target
             entry.parent_id = self.locate(parent)
         entry.lost = None if entry.parent_id else parent
-        if concept := self._synonym_of(entry, parent.snapshot):
+        concept = (
+            self._synonym_of(entry, parent.snapshot) if proposal.synonym_of or state == "synonym" else None
+        )
+        if concept:
             entry.synonym_of = self.locator.find(concept)
             entry.lost = None if entry.synonym_of else concept
         if state == "undecided" and (
@@ -202,11 +208,11 @@ class Board:
         if entry.decision and entry.state != "rejected":
             return entry.decision.target if entry.state == "synonym" else None
         id = entry.proposal.synonym_of
-        before = self._version(snapshot) if id and snapshot else self.taxonomy
+        before = self._earlier(snapshot) if id and snapshot else self.taxonomy
         return Reference(id, before.label(id) if id in before else "", snapshot) if id else None
 
     def _old_path(self, concept: Reference) -> list[str]:
-        before = self._version(concept.snapshot) if concept.snapshot else self.taxonomy
+        before = self._earlier(concept.snapshot) if concept.snapshot else self.taxonomy
         return before.path_labels(concept.id) if concept.id in before else [concept.label]
 
     def _other_language(self, language: str) -> bool:
@@ -217,10 +223,6 @@ class Board:
             is_regional = "-" in language and "-" in ours
             return language.lower() != ours.lower() if is_regional else not same_language(language, ours)
         return any(same_language(name.language, language) for c in self.taxonomy for name in c.names)
-
-    @cached_property
-    def _fingerprint(self) -> str:
-        return self.taxonomy.fingerprint()
 
 
 def _own_proposals(statements: Mapping[str, Statement]) -> dict[str, Proposal]:

@@ -30,7 +30,7 @@ class Relocation:
 
     def find(self, id: str) -> str | None:
         """The concept's id now; None if it is gone, or if that is unclear."""
-        if self.before is self._after or id not in self.before:
+        if id not in self.before or (self._is_unchanged(id) and self._related):
             return id if id in self._after else None
         for step in self.before.path(id):
             if step not in self._found:
@@ -46,7 +46,6 @@ class Relocation:
 
     def candidates(self, id: str) -> list[str]:
         """The newcomers that have a lost concept's id, its name or its place."""
-        self.find(id)
         likely = dict.fromkeys((id, *self._after.named(self.before.label(id)), *self._families(id)[1]))
         return [other for other in likely if other in self.newcomers]
 
@@ -97,7 +96,7 @@ class Relocation:
         parent = self.before.main_parent(id)
         if parent is None:
             return self.before.roots(), self._after.roots()
-        parent_now = self._found[parent]
+        parent_now = self.find(parent)
         return self.before.children(parent), () if parent_now is None else self._after.children(parent_now)
 
     def _with_same_children(self, id: str, candidates: Sequence[str]) -> str | None:

@@ -239,9 +239,9 @@ class History(RuleBasedStateMachine):
                 sheet.applied[thing] = opinion
         self.apply("nowhere")
 
-    @rule(where=st.sampled_from(["in place", "in place", "beside", "nowhere"]))
+    @rule(where=st.sampled_from(["in place", "copied over", "beside", "nowhere"]))
     def apply(self, where):
-        out = {"in place": self.file, "beside": self.file.with_stem("out")}.get(where)
+        out = {"in place": self.file, "nowhere": None}.get(where, self.file.with_stem("out"))
         result = taxograft.apply(self.file, out=out, workspace=self.store.folder)
         labels = {thing: thing.in_file_as for thing in self.concepts()}
         for thing in self.open_things():
@@ -257,8 +257,12 @@ class History(RuleBasedStateMachine):
                 id = grown.resolve(label)
                 assert thing.id == id or (thing.id is None and id not in {t.id for t in self.things.values()})
                 thing.id = id
-            if where == "in place":
+            if where != "beside":
                 thing.in_file_as = label
+        if where == "copied over":
+            shutil.copy(out, self.file)
+            # A copy that loses all of its additions before anything has seen it is just the original.
+            self.apply("in place")
 
     @rule(pick=PICK, delete=st.booleans())
     def edit_by_hand(self, pick, delete):

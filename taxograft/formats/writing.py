@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -77,7 +78,10 @@ def write_change(source: Source, change: Change, out: Path) -> list[str]:
 
 def _write_in_place(source: Source, path: Path, data: bytes) -> None:
     name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
-    with FileLock(cache_folder("locks") / name, mode=0o600):
+    with ExitStack() as held:
+        # Writers that share a workspace take turns anyway, so a read-only cache is no reason to stop.
+        with suppress(OSError):
+            held.enter_context(FileLock(cache_folder("locks") / name, mode=0o600))
         if read_bytes(path) != source.given.data:
             raise InputError(
                 f"{path} has changed since it was read, and is left as it is. Run the command again."

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from taxograft import formats
 from taxograft.errors import InputError, TaxograftError
-from taxograft.folders import cache_folder
+from taxograft.folders import cache_folder, cache_root
 from taxograft.workspace.database import FILE_NAME, read_meta
 from taxograft.workspace.relocation import resembles
 from taxograft.workspace.store import Store
@@ -43,10 +43,9 @@ def cached_workspace(source: Path | str) -> Path:
     """
     if isinstance(source, str):
         return cache_folder("workspaces") / _digest(source)
-    if not source.is_file():
-        return _cached(source)
     found = _records_of(source)
-    return _gathered(source, found[0] if found else _cached(source), found)
+    folder = found[0] if found else cache_folder("workspaces") / _cached(source).name
+    return _gathered(source, folder, found) if source.is_file() else folder
 
 
 def adopt_output(store: Store, path: Path, *, kept: bool = True) -> None:
@@ -194,17 +193,17 @@ def _register(source: Path, store: Store) -> None:
 
 
 def _cached(source: Path) -> Path:
-    return cache_folder("workspaces") / _digest(str(source.resolve()))
+    return cache_root() / "workspaces" / _digest(str(source.resolve()))
 
 
 def _in_cache(folder: Path) -> bool:
-    return folder.resolve().parent == cache_folder("workspaces").resolve()
+    return folder.resolve().parent == (cache_root() / "workspaces").resolve()
 
 
 def _linked(key: str) -> list[Path]:
     """Hints only: a workspace's own claim decides."""
     try:
-        return [Path(folder) for folder in json.loads((cache_folder("links") / _digest(key)).read_bytes())]
+        return [Path(folder) for folder in json.loads((cache_root() / "links" / _digest(key)).read_bytes())]
     except (OSError, ValueError):
         return []
 
@@ -213,7 +212,8 @@ def _link(folder: Path, *keys: str) -> None:
     for key in keys:
         if folder.resolve() not in (known := _linked(key)):
             folders = [str(each) for each in (*known, folder.resolve()) if each.is_dir()]
-            formats.write_atomically(cache_folder("links") / _digest(key), json.dumps(folders).encode())
+            with suppress(OSError, TaxograftError):
+                formats.write_atomically(cache_folder("links") / _digest(key), json.dumps(folders).encode())
 
 
 def _content(path: Path) -> str:

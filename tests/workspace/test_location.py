@@ -173,3 +173,9 @@ def test_a_workspace_that_python_named_as_the_command_would_is_the_files(caplog)
     expand(file := saved("food.csv", FOOD), workspace="food.csv.taxograft")
     assert taxograft.apply(file).undecided == 4
     assert ("4 still undecided" in command("apply", file).stdout, caplog.text) == (True, "")
+
+
+def test_review_and_apply_need_no_cache(monkeypatch):
+    file = with_a_rejection()
+    monkeypatch.setenv("TAXOGRAFT_CACHE", str(file.resolve() / "cache"))
+    assert "3 new concepts" in command("apply", file, "--accept-above", 0, "-o", file).stdout

@@ -58,7 +58,7 @@ def test_nothing_is_lost(part):
 
 
 def test_the_study_reports_the_same():
-    assert report(Study(Store(FOLDER / "study"))) == EXPECTED["study"]
+    assert report(Study(Store(FOLDER / "study"))) == EXPECTED["study"] | {"panel": ["A", "B"]}
 
 
 def test_scores_evidence_and_language_say_what_really_happened():

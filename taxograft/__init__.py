@@ -7,8 +7,9 @@ if TYPE_CHECKING:
     from taxograft.api.applying import apply
     from taxograft.api.loading import load
     from taxograft.api.proposing import expand, extract, place
+    from taxograft.api.refiling import refile
 
-__all__ = ["apply", "expand", "extract", "load", "place"]
+__all__ = ["apply", "expand", "extract", "load", "place", "refile"]
 
 # Imported on first use, so that reading a file loads neither LangGraph nor torch.
 _MODULES = {
@@ -17,6 +18,7 @@ _MODULES = {
     "extract": "proposing",
     "load": "loading",
     "place": "proposing",
+    "refile": "refiling",
 }
 
 

@@ -1,6 +1,7 @@
 """Every setting, described and validated once, and the presets."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -13,6 +14,8 @@ MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L1
 PLACEMENT_EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 CLASSIFIER_BASE = "distilbert/distilroberta-base"
 DEFAULT_DEPTH = 2
+MOST_BACKED = 20
+"""The default k where every name has items or a reference behind it."""
 
 Preset = Literal["default", "paper"]
 ValidatorName = Literal[
@@ -75,9 +78,6 @@ class RunSettings(BaseModel):
 class ProposalSettings(RunSettings):
     """How names become proposals, whatever their source."""
 
-    unjudged: ClassVar[str] = "none"
-    """The validator where "auto" finds no judge to believe."""
-
     dedup: Literal["taxonomy", "siblings"] = Field(
         "taxonomy", description="Drop any variant of any known name, or only the paper's exact repeats."
     )
@@ -97,6 +97,11 @@ class ProposalSettings(RunSettings):
     max_tokens: int | None = Field(None, ge=1, description="Stop before the models have used more tokens.")
     review: bool = Field(False, description="Pause at the end for a person's decisions.")
 
+    @property
+    def unjudged(self) -> str:
+        """The validator where "auto" finds no judge to believe."""
+        return "none"
+
 
 class ExpandSettings(ProposalSettings):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
@@ -109,11 +114,15 @@ class ExpandSettings(ProposalSettings):
             "max_drop": 0.05,
         }
     }
-    unjudged: ClassVar[str] = "ranker"
 
+    items: list[str] = Field([], description="Files of your items, such as products or search queries.")
+    reference: list[str] = Field([], description="Files of other vocabularies to draw concepts from.")
+    memory: bool = Field(
+        True, description="Ask the model for names from memory; by default only without items or a reference."
+    )
     under: list[str] = Field([], description="Expand these subtrees only: ids, labels or 'A > B' paths.")
     only: list[str] = Field([], description="Expand these concepts alone.")
-    k: int = Field(5, ge=1, le=50, description="The most that is added under one concept.")
+    k: int = Field(5, ge=1, le=50, description="The most that is added under one concept; 20 without memory.")
     depth: int | None = Field(
         None,
         ge=1,
@@ -130,6 +139,23 @@ class ExpandSettings(ProposalSettings):
         0.1, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
     )
     expand_root: bool = Field(True, description="Add children to a lone root too.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_sources(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        chosen = {name: value for name, value in given.items() if value is not None}
+        for name in {"items", "reference"} & chosen.keys():
+            files = chosen[name] if isinstance(chosen[name], list | tuple) else [chosen[name]]
+            chosen[name] = [str(file) if isinstance(file, PurePath) else file for file in files]
+        if chosen.get("items") or chosen.get("reference"):
+            chosen.setdefault("memory", False)
+        return chosen if chosen.get("memory", True) else {"k": MOST_BACKED} | chosen
+
+    @property
+    def unjudged(self) -> str:
+        return "ranker" if self.memory else "none"
 
 
 class PlaceSettings(ProposalSettings):

@@ -4,6 +4,7 @@ import typer
 
 from taxograft.cli.eval_documents import placement, triples
 from taxograft.cli.eval_expansion import ablation, lite, masked, speed, validators
+from taxograft.cli.eval_items import items
 from taxograft.cli.study import study
 
 eval_app = typer.Typer(help="Measure the method on a taxonomy.", no_args_is_help=True, rich_markup_mode=None)
@@ -16,3 +17,4 @@ eval_app.command()(speed)
 eval_app.command()(study)
 eval_app.command()(triples)
 eval_app.command()(placement)
+eval_app.command()(items)

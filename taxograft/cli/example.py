@@ -1,8 +1,14 @@
 """`taxograft example`: something to try the other commands on."""
 
-from taxograft.example import GROCERY
+from typing import Annotated
+
+import typer
+
+from taxograft.example import GROCERY, PRODUCTS
 
 
-def example() -> None:
+def example(
+    items: Annotated[bool, typer.Option("--items", help="Print its products instead.")] = False,
+) -> None:
     """Print a small taxonomy to try: taxograft example > grocery.txt"""
-    print(GROCERY.read_text(encoding="utf-8"), end="")
+    print((PRODUCTS if items else GROCERY).read_text(encoding="utf-8"), end="")

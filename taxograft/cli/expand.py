@@ -1,5 +1,6 @@
 """`taxograft expand`."""
 
+import json
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
 
 
 @with_options(
-    f"out under only k depth max_new preset context min_accepted max_drop guidance id_range seed {RUNNING}"
+    "out items reference memory under only k depth max_new preset context min_accepted max_drop guidance "
+    f"id_range seed {RUNNING}"
 )
 def expand(
     file: TaxonomyFile,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and the time.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every proposal as JSON.")] = False,
     **options: Any,
 ) -> None:
     """Propose new concepts, and write the taxonomy with those that passed."""
@@ -30,15 +33,24 @@ def expand(
 
         show_estimate(file, options)
     else:
-        show = partial(_show, file, options.get("workspace"))
+        show = _show_json if as_json else partial(_show, file, options.get("workspace"))
         run_command(partial(taxograft.expand, file, **options), "Expanding", ("concept", "concept"), show)
 
 
+def _show_json(result: "Result") -> None:
+    shown = vars(result) | {"proposals": [proposal.to_json() for proposal in result.proposals]}
+    print(json.dumps(shown, indent=2, ensure_ascii=False, default=str))
+
+
 def _show(file: Path, workspace: Path | None, result: "Result") -> None:
-    from taxograft.cli.summary import tally, tree_lines
+    from taxograft.cli.summary import backing, tally, tree_lines
+    from taxograft.taxonomy import Reason
 
     if result.passed:
         print(*tree_lines(result.passed), sep="\n", end="\n\n")
+    if nowhere := [p for p in result.proposals if p.cause is Reason.FITS_NOWHERE]:
+        print("These groups fit under no top concept. Add one to the file, or move them in review:")
+        print(*(f"  {proposal.label}{backing(proposal)}" for proposal in nowhere), sep="\n", end="\n\n")
     print(f"Passed: {len(result.passed):,}")
     if result.synonyms:
         print(f"New synonyms, for review: {', '.join(proposal.label for proposal in result.synonyms)}")

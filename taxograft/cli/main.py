@@ -16,6 +16,7 @@ from taxograft.cli.extract import extract
 from taxograft.cli.inspect import inspect
 from taxograft.cli.mcp import mcp
 from taxograft.cli.place import place
+from taxograft.cli.refile import refile
 from taxograft.cli.review import review
 from taxograft.cli.train import train
 from taxograft.errors import TaxograftError
@@ -32,6 +33,7 @@ app = typer.Typer(
 app.command()(expand)
 app.command()(extract)
 app.command()(place)
+app.command()(refile)
 app.command()(train)
 app.command()(inspect)
 app.command()(convert)

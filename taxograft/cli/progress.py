@@ -33,7 +33,8 @@ def showing_progress(verb: str, noun: str) -> Iterator[Callable[[dict[str, Any]]
         nonlocal last_status
         match event["event"]:
             case "plan":
-                console.print(f"{verb} {counted(event['concepts'], noun)}.")
+                if event["concepts"]:
+                    console.print(f"{verb} {counted(event['concepts'], noun)}.")
                 if event["resumed"]:
                     console.print("Going on with the run that has this input and these settings.")
                 elif event["changed"]:

@@ -43,7 +43,7 @@ class Admission:
         examples = [*siblings, proposal.parent]
         if wording in ("reply", "continuation"):
             proposal.label = clean_label(proposal.label, examples)
-        if wording != "owner" and (problem := flaw(proposal.label, examples)):
+        if wording not in ("owner", "reference") and (problem := flaw(proposal.label, examples)):
             proposal.drop(Reason.MALFORMED, problem)
         elif wording not in ("owner", "agent"):
             proposal.label = self._styled(proposal, siblings, wording)
@@ -80,8 +80,10 @@ class Admission:
 
             models = siblings or [concept.label for concept in islice(self._seed, _STYLE_EXAMPLES)]
             label = in_number_of(models, label, proposal.evidence[0].text)
-        # Only in a chat's reply does a capital say nothing; elsewhere it marks a proper name.
-        return self._style.apply(label, self._style.case(siblings), keep_capitals=wording != "reply")
+        # In a chat's reply or another's house style a capital says nothing; elsewhere it marks a proper name.
+        return self._style.apply(
+            label, self._style.case(siblings), keep_capitals=wording not in ("reply", "reference")
+        )
 
     @cached_property
     def _language(self) -> HouseLanguage:

@@ -40,9 +40,9 @@ def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonom
         return []
     models = [resources.model or settings.model, resources.judge or settings.judge_model]
     embedders = [] if isinstance(settings, ExpandSettings) else [resources.placement_embedder]
-    embedders += (
-        [resources.embedder_for] if settings.validator.replace("auto", settings.unjudged) != "none" else []
-    )
+    has_sources = isinstance(settings, ExpandSettings) and (settings.items or settings.reference)
+    if has_sources or settings.validator.replace("auto", settings.unjudged) != "none":
+        embedders.append(resources.embedder_for)
     used = [choose(settings, taxonomy.language) for choose in embedders] if taxonomy else []
     names = [embedder.name for embedder in used if isinstance(embedder, SentenceEmbedder)]
     names += [CLASSIFIER_BASE] * (settings.validator == "classifier")
@@ -54,5 +54,5 @@ def _shipped() -> str:
     """A digest of our prompts and fitted weights."""
     package = files("taxograft")
     prompts = sorted((file for file in (package / "prompts").iterdir() if file.is_file()), key=str)
-    weights = [package / part / "weights.json" for part in ("validators", "text", "llms4ol")]
+    weights = [package / part / "weights.json" for part in ("validators", "text", "llms4ol", "filing")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in (*prompts, *weights))).hexdigest()[:16]

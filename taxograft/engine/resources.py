@@ -1,6 +1,6 @@
 """What the builder of a graph gives its nodes: models, and the limits of what a caller may ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,8 +13,10 @@ from taxograft.engine.access import Access
 from taxograft.errors import InputError
 from taxograft.models.cast import Models
 from taxograft.models.embeddings import embedder_for
+from taxograft.models.index import embedded_once
 from taxograft.models.loading import ModelLike, model_name
 from taxograft.models.protocol import Embedder
+from taxograft.models.spread import Cluster, SpreadEmbedder
 from taxograft.settings import DEFAULT_MODEL, PLACEMENT_EMBEDDER, ProposalSettings, RunSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language, language_name
@@ -23,6 +25,7 @@ from taxograft.workspace.location import cached_workspace
 
 Listener = Callable[[dict[str, Any]], None]
 """Hears a run's progress events."""
+_EMBEDDED_TOGETHER = 4096
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,15 @@ class Resources:
 
     def embedder_for(self, settings: RunSettings, language: str | None) -> Embedder:
         return self.embedder or embedder_for(settings.embedder, language)
+
+    def embed_ahead(self, settings: RunSettings, language: str | None, texts: Sequence[str]) -> None:
+        """Fill the cache with the embeddings of many texts, on the cluster if there is one."""
+        embedder, step = self.embedder_for(settings, language), _EMBEDDED_TOGETHER
+        if settings.ray:
+            embedder, step = SpreadEmbedder(embedder, Cluster(settings.ray, settings.ray_workers)), 8 * step
+        for start in range(0, len(texts), step):
+            self.say(f"Embedding the items, {start:,} of {len(texts):,}")
+            embedded_once(embedder, texts[start : start + step], batch=step)
 
     def placement_embedder(self, settings: RunSettings, language: str | None) -> Embedder:
         english = None if language_name(language) else PLACEMENT_EMBEDDER

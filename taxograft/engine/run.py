@@ -89,7 +89,7 @@ class ActiveRun:
 
     def may_grow(self, id: str) -> bool:
         """Whether the user's choice of concepts, and of depth, allows an addition under this one."""
-        return id in self.part(_growing) or self.results.get(id) is not None
+        return id in self.part(_growing) or id in self._expanded
 
     @property
     def room(self) -> int | None:
@@ -152,8 +152,8 @@ class ActiveRun:
 
     def standing(self) -> Update:
         first = self.store.items(self.id, "pending", self.allowance.room(1)) if self.items_left else []
-        upcoming = [item.payload["source"] for item in first] or ["memory" if self.to_recurse else ""]
-        return {"commits": self.commits, "items_left": self.items_left, "next_source": upcoming[0]}
+        upcoming = next((item.payload["source"] for item in (*first, *self.to_recurse.values())), "")
+        return {"commits": self.commits, "items_left": self.items_left, "next_source": upcoming}
 
     @property
     def items_left(self) -> int:
@@ -172,6 +172,7 @@ class ActiveRun:
         """The seed plus this run's additions."""
         self.results: dict[str, dict[str, Any]] = {}
         """Of the items that are done."""
+        self._expanded: set[str] = set()
         self.to_recurse: dict[str, Item] = {}
         """Expanded concepts to which the m/δ rule has not been applied."""
         self._note(self.store.items(self.id, "done"), self.store.proposals(self.id, passed_only=True))
@@ -188,6 +189,7 @@ class ActiveRun:
                 self.to_recurse.pop(item.id, None)
                 if self.stored.kind == "expand" and "stop" not in item.result:
                     self.to_recurse[item.id] = item
+                self._expanded.add(concept_of(item))
         for proposal in passed:
             if proposal.id not in self.taxonomy and not proposal.synonym_of:
                 self.taxonomy.add(Concept(proposal.id, proposal.label), proposal.parent_id)
@@ -195,6 +197,11 @@ class ActiveRun:
 
 def _growing(run: ActiveRun) -> set[str]:
     return set(run.scope)
+
+
+def concept_of(item: Item) -> str:
+    """In an expansion. Each source has an item of its own for a concept, whose id ends in the concept's."""
+    return str(item.payload.get("concept", item.id))
 
 
 def finished_item(task: Task, **result: Any) -> Item:

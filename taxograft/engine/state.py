@@ -10,7 +10,7 @@ TaxonomyInput = Annotated[
     str | dict[str, Any] | list[Any],
     Field(description="The path of a file, or the taxonomy itself: nested JSON, or 'A > B > C' lines."),
 ]
-Wording = Literal["reply", "continuation", "quote", "agent", "owner"]
+Wording = Literal["reply", "continuation", "quote", "reference", "agent", "owner"]
 """Whose words a name is in, which says how far it may be cleaned and restyled."""
 
 

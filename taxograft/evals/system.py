@@ -43,13 +43,13 @@ class System:
             taxonomy = benchmark_file(taxonomy)
         return self.resources.read(taxonomy, self.settings).taxonomy
 
-    def expand(self, taxonomy: Taxonomy) -> Result:
+    def expand(self, taxonomy: Taxonomy, workspace: str = "") -> Result:
         """Each run has a workspace of its own, so that no verdict of an older version is measured again.
 
         What an interrupted eval has generated comes back from the cache of replies.
         """
-        with TemporaryDirectory(prefix="taxograft-", ignore_cleanup_errors=True) as workspace:
-            inputs = {"taxonomy": taxonomy, "settings": self.given | {"workspace": workspace}}
+        with TemporaryDirectory(prefix="taxograft-", ignore_cleanup_errors=True) as own:
+            inputs = {"taxonomy": taxonomy, "settings": self.given | {"workspace": workspace or own}}
             return Result(**Job(expand, self.resources, inputs).run())
 
     def validation(self, taxonomy: Taxonomy, scope: Sequence[str] | None = None) -> Validation:

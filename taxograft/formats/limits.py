@@ -6,6 +6,7 @@ import zipfile
 MAX_FILE_BYTES = 1 << 30
 """Also what a workbook may unpack to."""
 MAX_CONCEPTS = 1_000_000
+MAX_ITEMS = 500_000
 MAX_DEPTH = 200
 MAX_NESTING = 2 * MAX_DEPTH + 10
 """Of JSON and YAML, where a level of concepts takes a mapping and a list."""

@@ -13,6 +13,7 @@ Edit = tuple[int, int, str]
 """Replace the text between two offsets. Line ends are given as "\\n"."""
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_BARE_LINE_END = re.compile(r"(?<!\r)\n")
 _LINE_END = re.compile(r"\r\n?|\n")
 _GUESSED = (
     "ascii",
@@ -79,7 +80,7 @@ class TextFile:
         """Edits at one offset are made in the order given."""
         pieces, done = [], 0
         for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-            pieces += [self.text[done:start], new.replace("\n", self.newline)]
+            pieces += [self.text[done:start], _BARE_LINE_END.sub(self.newline, new)]
             done = end
         text = "\ufeff" * self.has_bom + "".join(pieces) + self.text[done:]
         try:

@@ -1,8 +1,10 @@
 """The expansion graph.
 
-load -> calibrate -> build_context -> generate -> vet -> recurse -> [review] -> finish
-                          ^                                 |
-                          +-- concepts left, by the m/δ rule
+                              group_items -> name_groups
+load -> survey -> calibrate ->      consult_reference     -> back_up -> vet -> recurse -> [review] -> finish
+                              build_context -> generate                           |
+                                          ^                                       |
+                                          +------ concepts left, by the m/δ rule -+
 """
 
 from typing import NotRequired
@@ -16,7 +18,10 @@ from taxograft.nodes.build_context import build_context
 from taxograft.nodes.generate import generate
 from taxograft.nodes.load import load_concepts
 from taxograft.nodes.recurse import recurse
+from taxograft.nodes.survey import back_up, consult_reference, group_items, name_groups, survey
 from taxograft.settings import ExpandSettings
+
+_FIRST_STEPS = {"items": "group_items", "reference": "consult_reference", "memory": "build_context"}
 
 
 class ExpandInput(TypedDict):
@@ -25,8 +30,10 @@ class ExpandInput(TypedDict):
 
 
 def expand(resources: Resources) -> Drawing:
-    graph = outline(ExpandInput, RunOutput, load_concepts, resources)
-    add_steps(graph, resources, build_context=build_context, generate=generate, then="vet")
+    graph = outline(ExpandInput, RunOutput, load_concepts, resources, survey=survey)
+    add_steps(graph, resources, group_items=group_items, name_groups=name_groups, then="back_up")
+    add_steps(graph, resources, consult_reference=consult_reference, then="back_up")
+    add_steps(graph, resources, build_context=build_context, generate=generate, back_up=back_up, then="vet")
     add_steps(graph, resources, recurse=recurse)
-    loop(graph, ("calibrate", "recurse"), {"memory": "build_context"})
+    loop(graph, ("calibrate", "recurse"), _FIRST_STEPS)
     return graph.add_edge("vet", "recurse")

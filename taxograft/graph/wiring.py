@@ -38,8 +38,10 @@ def add_steps(graph: Drawing, resources: Resources, *, then: str = "", **steps: 
             graph.add_edge(name, after)
 
 
-def outline(inputs: type, outputs: type, load: Callable[..., Update], resources: Resources) -> Drawing:
-    """load -> calibrate, then vet, and review -> finish. A graph adds its sources between them."""
+def outline(
+    inputs: type, outputs: type, load: Callable[..., Update], resources: Resources, **first: Step
+) -> Drawing:
+    """load -> [first] -> calibrate, then vet, and review -> finish. A graph adds its sources between them."""
     vetting = _vetting(resources).compile(name="vet")
 
     def vet(state: WaveState) -> Update:
@@ -53,11 +55,11 @@ def outline(inputs: type, outputs: type, load: Callable[..., Update], resources:
     }
     graph: Drawing = StateGraph(_typed_dict("State", hints), input_schema=inputs, output_schema=outputs)
     graph.add_node("load", partial(load, resources=resources))
-    add_steps(graph, resources, calibrate=calibrate)
+    add_steps(graph, resources, then="", **first, calibrate=calibrate)
     graph.add_node("vet", vet)
     graph.add_node("review", review, input_schema=WaveState)
     graph.add_node("finish", partial(finish, resources=resources))
-    graph.add_edge(START, "load").add_edge("load", "calibrate")
+    graph.add_edge(START, "load").add_edge("load", next(iter(first), "calibrate"))
     return graph.add_edge("review", "finish").add_edge("finish", END)
 
 

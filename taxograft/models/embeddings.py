@@ -27,6 +27,10 @@ class SentenceEmbedder:
         self.name = name
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        """A worker loads weights of its own."""
+        return type(self), (self.name,)
+
     @cached_property
     def identity(self) -> str:
         return weights_identity(self.name)

@@ -32,25 +32,37 @@ def _unit_vector(data: bytes) -> Vectors:
 _EMBEDDINGS = Memory("embeddings", lambda vector: vector.astype(np.float32).tobytes(), _unit_vector)
 
 
+def embedded_once(embedder: Embedder, texts: Sequence[str], batch: int = _BATCH) -> Vectors:
+    """Each text's embedding is kept by itself, so neither an edit nor a stop costs them all again."""
+    identity, vectors = own_identity(embedder), np.empty((0, 0), dtype=np.float32)
+    for start in range(0, len(texts), batch):
+        keys = [key_of(identity, text) for text in texts[start : start + batch]]
+        known = _EMBEDDINGS.recall(keys)
+        if missing := {key: texts[start + i] for i, key in enumerate(keys) if key not in known}:
+            fresh = dict(zip(missing, embedder.embed(list(missing.values())), strict=True))
+            _EMBEDDINGS.remember(fresh)
+            known |= fresh
+        if not start:
+            vectors = np.empty((len(texts), len(known[keys[0]])), dtype=np.float32)
+        vectors[start : start + batch] = [known[key] for key in keys]
+    return vectors
+
+
 class VectorIndex:
     """Each list of texts has a folder of its own that never changes once built.
 
-    So an index holds nothing but its texts, and processes need not see each other's writes. Each
-    text's embedding is also kept by itself, so neither an edit nor a stop costs them all again.
+    So an index holds nothing but its texts, and processes need not see each other's writes.
     """
 
     def __init__(self, embedder: Embedder, texts: Sequence[str]) -> None:
         self.embedder = embedder
-        self._identity = own_identity(embedder)
         self.texts = list(dict.fromkeys(texts))
         self._recent: dict[str, Vectors] = {}
-        self._indexed: dict[str, Vectors] = {}
         self._close: Callable[[], object] = lambda: None
-        digest = hashlib.sha256(json.dumps([self._identity, self.texts]).encode()).hexdigest()[:24]
+        digest = hashlib.sha256(json.dumps([own_identity(embedder), self.texts]).encode()).hexdigest()[:24]
         self._folder = cache_folder("indexes") / digest
         with FileLock(self._folder.with_suffix(".lock")):
-            for start in range(0, len(self.texts), _BATCH):
-                self._embed_once(self.texts[start : start + _BATCH])
+            self._indexed = dict(zip(self.texts, embedded_once(embedder, self.texts), strict=True))
             if not self._open_built():
                 self._build()
 
@@ -76,15 +88,6 @@ class VectorIndex:
             [(self.texts[int(id)], 1 - distance) for id, distance in zip(ids, distances, strict=True)]
             for ids, distances in zip(found["ids"], found["distances"], strict=True)
         ]
-
-    def _embed_once(self, texts: list[str]) -> None:
-        keys = {text: key_of(self._identity, text) for text in texts}
-        known = _EMBEDDINGS.recall(keys.values())
-        if missing := [text for text, key in keys.items() if key not in known]:
-            fresh = dict(zip(map(keys.__getitem__, missing), self.embedder.embed(missing), strict=True))
-            _EMBEDDINGS.remember(fresh)
-            known |= fresh
-        self._indexed.update((text, known[key]) for text, key in keys.items())
 
     def _open_built(self) -> bool:
         """False if the index is missing, half built or damaged."""

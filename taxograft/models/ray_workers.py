@@ -27,9 +27,10 @@ class _Worker:
         self._model = build()
 
     def call(self, method: str, batch: list[Any], options: dict[str, Any]) -> tuple[list[Any], Usage]:
-        before = astuple(self._model.usage)
+        usage = getattr(self._model, "usage", Usage())
+        before = astuple(usage)
         outputs = getattr(self._model, method)(batch, **options)
-        return outputs, Usage(*map(operator.sub, astuple(self._model.usage), before))
+        return outputs, Usage(*map(operator.sub, astuple(usage), before))
 
 
 class Workers:

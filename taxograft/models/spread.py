@@ -6,21 +6,26 @@ from importlib.util import find_spec
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
+
 from taxograft.errors import InputError
 from taxograft.models.protocol import (
     ChatPrompt,
+    Embedder,
     LanguageModel,
     ListItem,
     ListPrompt,
     Reply,
     ScoringModel,
     Usage,
+    Vectors,
     own_identity,
 )
 
 # Fixed, because rounding depends on a batch's contents, and results must not depend on the cluster's size.
 _PROMPTS_PER_BATCH = 4
 _PAIRS_PER_BATCH = 48
+_TEXTS_PER_BATCH = 1024
 
 
 @dataclass(frozen=True)
@@ -34,16 +39,12 @@ class SpreadModel:
     """`model` only counts tokens here. Each worker gets a model of its own from `build`."""
 
     def __init__(self, model: LanguageModel, cluster: Cluster, build: Callable[[], LanguageModel]) -> None:
-        if find_spec("ray") is None:
-            raise InputError("--ray needs an extra. Run `pip install ray`.")
-        from taxograft.models.ray_workers import Workers
-
         self.name = model.name
         self.identity = own_identity(model)
         self.window, self.reply_limit, self.notice = model.window, model.reply_limit, model.notice
         self.usage = Usage()
         self._model = model
-        self._workers = Workers(cluster.address, cluster.workers, build)
+        self._workers = _workers(cluster, build)
 
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)
@@ -74,6 +75,26 @@ class SpreadScoringModel(SpreadModel):
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return self._spread("score", pairs, _PAIRS_PER_BATCH, {})
+
+
+class SpreadEmbedder:
+    """Its workers start on first use, and stop when it is let go."""
+
+    def __init__(self, embedder: Embedder, cluster: Cluster) -> None:
+        self.name, self.identity = embedder.name, own_identity(embedder)
+        self._workers = _workers(cluster, lambda: embedder)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        batches = [list(texts[at : at + _TEXTS_PER_BATCH]) for at in range(0, len(texts), _TEXTS_PER_BATCH)]
+        return np.concatenate([vectors for vectors, _ in self._workers.map("embed", batches, {})])
+
+
+def _workers(cluster: Cluster, build: Callable[[], Any]) -> Any:
+    if find_spec("ray") is None:
+        raise InputError("--ray needs an extra. Run `pip install ray`.")
+    from taxograft.models.ray_workers import Workers
+
+    return Workers(cluster.address, cluster.workers, build)
 
 
 # A run's generator and validator share workers, which Ray stops once no run holds them.

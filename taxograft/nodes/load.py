@@ -12,14 +12,26 @@ from taxograft.engine.resources import Given, Resources
 from taxograft.engine.state import Update
 from taxograft.permissions import files_among
 from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
-from taxograft.sources import agent, documents, memory, terms
+from taxograft.sources import agent, documents, memory, references, terms
+from taxograft.sources import items as stock
 from taxograft.workspace.store import Item, Store
 
 
 def load_concepts(state: Mapping[str, Any], resources: Resources) -> Update:
     settings = ExpandSettings.parse(resources.permitted(state.get("settings")))
     given = resources.read(state.get("taxonomy"), settings)
-    return _open("expand", resources, settings, given, memory.items(given.taxonomy, settings))
+    queue = memory.items(given.taxonomy, settings)
+    holdings = stock.read(given.taxonomy, settings, resources)
+    others = references.read(given.taxonomy, settings, resources)
+    content = {"item_digest": _digest(holdings), "reference_snapshots": [one.fingerprint() for one in others]}
+    opened = _open("expand", resources, settings, given, queue, **content)
+    # So that any process can go on with the run, whatever becomes of the files.
+    store = Store(opened["workspace"])
+    if holdings and not opened["commits"]:
+        store.remember(f"items:{content['item_digest']}", holdings)
+    for reference in others:
+        store.keep_snapshot(reference)
+    return opened
 
 
 def load_terms(state: Mapping[str, Any], resources: Resources) -> Update:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from taxograft.engine.run import ActiveRun
+from taxograft.engine.run import ActiveRun, concept_of
 from taxograft.engine.state import RunState, Update
 from taxograft.settings import DEFAULT_DEPTH, ExpandSettings
 from taxograft.workspace.store import Item
@@ -18,17 +18,20 @@ def recurse(run: ActiveRun, state: RunState) -> Update:
     frontier: list[Item] = []
     branches = []
     for item in list(run.to_recurse.values()):
-        children = _children(item.id, item.result)
+        concept = concept_of(item)
+        children = _children(concept, item.result)
         stop = _reason_to_stop(run, item, children)
         settled.append(replace(item, result={"mean": _mean(children), "stop": stop}))
         added = [child["label"] for child in children]
-        branches.append({"concept": run.taxonomy.label(item.id), "added": added, "stop": stop or None})
+        branches.append({"concept": run.taxonomy.label(concept), "added": added, "stop": stop or None})
         # Straight after their parent, which is depth first; or, under a budget, after all shallower work.
         position = item.position if run.room is None else f"~{item.position}"
         for rank, child in enumerate(() if stop else children):
-            frontier.append(
-                Item(child["id"], f"{position}.{rank:02}", item.payload | {"level": child["level"] + 1})
-            )
+            payload = item.payload | {"level": child["level"] + 1}
+            if "concept" in payload:
+                # Its source goes on from what spoke for the child.
+                payload |= {"concept": child["id"], "evidence": child["evidence"]}
+            frontier.append(Item(_id_for(item, child["id"]), f"{position}.{rank:02}", payload))
     return {"branches": branches} | run.save(state | {"commits": run.commits}, settled, new_items=frontier)
 
 
@@ -38,18 +41,23 @@ def _reason_to_stop(run: ActiveRun, item: Item, children: list[dict[str, Any]]) 
     if not children:
         return "nothing passed"
     if settings.depth is None and settings.preset == "paper":
-        if len(taxonomy.path(item.id)) >= run.part(_seed_depth):
+        if len(taxonomy.path(concept_of(item))) >= run.part(_seed_depth):
             return "depth reached"
     elif item.payload["level"] >= (settings.depth or DEFAULT_DEPTH):
         return "depth reached"
     if len(children) < settings.min_accepted:
         return f"too few passed: {len(children)}, where m is {settings.min_accepted}"
-    parent = taxonomy.main_parent(item.id) or ""
-    result = run.results.get(parent, {})
+    parent = taxonomy.main_parent(concept_of(item)) or ""
+    result = run.results.get(_id_for(item, parent), {})
     mean, above = _mean(children), result.get("mean", _mean(_children(parent, result)))
     if mean is not None and above is not None and mean < above - settings.max_drop - _ROUNDING:
         return f"confidence fell: from {above:.2f} to {mean:.2f}, where δ is {settings.max_drop}"
     return ""
+
+
+def _id_for(item: Item, concept: str) -> str:
+    """That of the same source's item for another concept."""
+    return item.id.removesuffix(concept_of(item)) + concept
 
 
 def _children(concept: str, result: dict[str, Any]) -> list[dict[str, Any]]:

@@ -36,4 +36,5 @@ def select(run: ActiveRun, state: WaveState) -> Update:
 
 
 def _best_first(proposals: list[Proposal]) -> list[Proposal]:
-    return sorted(proposals, key=lambda p: -(p.passed if p.score is None else p.score))
+    """What would hold most of the owner's items; then by score."""
+    return sorted(proposals, key=lambda p: (-p.weight, -(p.passed if p.score is None else p.score)))

@@ -15,8 +15,9 @@ def validate(run: ActiveRun, state: WaveState) -> Update:
         everything = [proposal for family in asked for proposal in family]
         if not everything:
             return tasks
+        validator, sees = run.validation.validator, run.validation.name == "family"
         found = iter(
-            validate_proposals(run.validation.validator, run.taxonomy, everything, state["threshold"])
+            validate_proposals(validator, run.taxonomy, everything, state["threshold"], sees_evidence=sees)
         )
         return [
             task

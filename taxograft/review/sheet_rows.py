@@ -187,7 +187,9 @@ def _cells(board: Board, entry: Entry) -> list[str]:
 def _described(evidence: Evidence) -> str:
     about = f" in {evidence.about}" if evidence.about and evidence.kind == "quote" else ""
     score = "" if evidence.score is None else f" ({shown_score(evidence.score)})"
-    return f"{evidence.kind} by {evidence.by}{about}{': ' * bool(evidence.text)}{evidence.text}{score}"
+    return (
+        f"{evidence.kind} by {evidence.by}{about}{': ' * bool(evidence.in_words)}{evidence.in_words}{score}"
+    )
 
 
 def _digest(*cells: str) -> str:

@@ -1,6 +1,6 @@
 """A language model's memory: it continues a concept's list of children, or is asked for them."""
 
-from taxograft.engine.run import ActiveRun
+from taxograft.engine.run import ActiveRun, concept_of
 from taxograft.engine.state import Update
 from taxograft.models.protocol import ScoringModel
 from taxograft.settings import ExpandSettings
@@ -24,12 +24,13 @@ def generator_for(run: ActiveRun) -> ListGenerator | ChatGenerator:
 
 def items(taxonomy: Taxonomy, settings: ExpandSettings) -> list[Item]:
     scope = concepts_in_scope(taxonomy, settings.under, settings.only, expand_root=settings.expand_root)
-    return [Item(id, f"{number:08}", {"source": "memory", "level": 1}) for number, id in enumerate(scope)]
+    asked = scope if settings.memory else []
+    return [Item(id, f"{number:08}", {"source": "memory", "level": 1}) for number, id in enumerate(asked)]
 
 
 def output(run: ActiveRun) -> Update:
     def about(item: Item, **more: str) -> dict[str, str]:
-        return {"concept_id": item.id, "concept": run.taxonomy.label(item.id)} | more
+        return {"concept_id": concept_of(item), "concept": run.taxonomy.label(concept_of(item))} | more
 
     stops = [
         about(i, reason=i.result["stop"]) for i in run.store.items(run.id, "done") if i.result.get("stop")

@@ -30,6 +30,7 @@ class Reason(StrEnum):
     NEEDLESS = "not worth a category"
     OTHER_LANGUAGE = "another language"
     UNREADABLE_VERDICT = "unreadable verdict"
+    POOR_NAME = "name misses its items"
     OUTRANKED = "outranked"
     OVER_THE_LIMIT = "over the limit"
 
@@ -52,17 +53,37 @@ class Addition:
 class Evidence:
     """One thing that speaks for a proposal."""
 
-    kind: Literal["suggestion", "quote", "placement", "judgement", "runner-up"]
+    kind: Literal["suggestion", "quote", "placement", "judgement", "runner-up", "items", "reference"]
     by: str
     """What produced it: a model, a part of taxograft, or the user's own list."""
     text: str = ""
-    """A quote, a judge's reason, or a runner-up parent's path."""
+    """A quote, a judge's reason, or the path of a runner-up parent or of a reference's concept."""
     about: str = ""
-    """The quote's document, or the runner-up's id."""
+    """The quote's document, or the id of the runner-up or of the reference's concept."""
     score: float | None = None
+    count: int | None = None
+    """Of the owner's items that it would hold."""
+    weight: float | None = None
+    """What their counts, such as searches, add up to."""
+    examples: tuple[str, ...] = ()
+    """The most typical of them."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "examples", tuple(self.examples))
+
+    @property
+    def in_words(self) -> str:
+        if self.kind == "items":
+            weight = "" if self.weight == self.count else f", weight {self.weight:,.0f}"
+            return f"{self.count:,} items{weight}: {'; '.join(self.examples)}"
+        named = self.kind == "reference" and self.about != self.text
+        return f"{self.text} ({self.about})" if named else self.text
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name in self.__slots__ if (value := getattr(self, name)) not in ("", None)}
+        given = {
+            name: value for name in self.__slots__ if (value := getattr(self, name)) not in ("", None, ())
+        }
+        return given | {"examples": list(self.examples)} if self.examples else given
 
 
 @dataclass(slots=True)
@@ -114,6 +135,16 @@ class Proposal:
     @property
     def made_by(self) -> list[str]:
         return list(dict.fromkeys(e.by for e in self.evidence if e.kind not in ("judgement", "runner-up")))
+
+    @property
+    def backed(self) -> bool:
+        """By the owner's items or by a reference, which know more than a weak validator does."""
+        return any(evidence.kind in ("items", "reference") for evidence in self.evidence)
+
+    @property
+    def weight(self) -> float:
+        """Of the items that it would hold: how much it helps."""
+        return max((evidence.weight or 0 for evidence in self.evidence), default=0)
 
     def drop(self, cause: Reason, details: str = "", duplicate_of: str | None = None) -> None:
         self.verdict, self.duplicate_of = "dropped", duplicate_of

@@ -68,16 +68,28 @@ class PassAll:
 
 
 def validate_proposals(
-    validator: Validator, taxonomy: Taxonomy, proposals: Sequence[Proposal], threshold: float
+    validator: Validator,
+    taxonomy: Taxonomy,
+    proposals: Sequence[Proposal],
+    threshold: float,
+    *,
+    sees_evidence: bool = False,
 ) -> list[Assessment]:
-    """Score them, and drop those that fall short."""
+    """Score them, and drop those that fall short. One that is blind to what backs a name may only flag it."""
     candidates = [Candidate(p.parent_id, p.label, p.signals.get("listed"), _said_for(p)) for p in proposals]
     assessments = validator.assess(taxonomy, candidates)
     for proposal, found in zip(proposals, assessments, strict=True):
-        proposal.score, proposal.nearest = round(found.score, 4), found.nearest or proposal.nearest
+        only_flags = proposal.backed and not sees_evidence
+        if proposal.score is None or not only_flags:
+            proposal.score = round(found.score, 4)
+        proposal.nearest = found.nearest or proposal.nearest
         proposal.signals = kept(proposal.signals | found.signals)
         proposal.add_evidence(*found.evidence)
-        if found.objection:
+        if only_flags:
+            if not found.passes(threshold):
+                doubt = f"{found.objection or Reason.LOW_SCORE} {found.details}".strip()
+                proposal.add_evidence(Evidence("judgement", "the validator", f"in doubt: {doubt}"))
+        elif found.objection:
             proposal.drop(found.objection, found.details, found.duplicate_of)
         elif not found.passes(threshold):
             proposal.drop(Reason.LOW_SCORE, f"under the threshold of {threshold:.2f}")
@@ -86,7 +98,7 @@ def validate_proposals(
 
 def _said_for(proposal: Proposal) -> tuple[str, ...]:
     return tuple(
-        e.text[:300] for e in proposal.evidence if e.text and e.kind not in ("runner-up", "judgement")
+        e.in_words[:300] for e in proposal.evidence if e.in_words and e.kind not in ("runner-up", "judgement")
     )[:2]
 
 

@@ -125,13 +125,24 @@ class Delimited:
 
         changed_rows: dict[int, list[str]] = {}
         for (row, column), value in change.cells.items():
-            cells = changed_rows.setdefault(row, list(self.rows[row]))
+            if row not in changed_rows:
+                changed_rows[row] = self._written_cells(text_of(row))
+            cells = changed_rows[row]
             cells += [""] * (column + 1 - len(cells))
-            cells[column] = value
+            old = cells[column].lstrip(" ")
+            quoted = old.startswith('"') or all(cell.startswith('"') for cell in cells if cell)
+            new = (
+                format_row([value], self._delimiter, quoted, change.is_for_programs)
+                if value or quoted
+                else ""
+            )
+            cells[column] = cells[column].removesuffix(old) + (
+                new if self._quotes else formatted([value], row)
+            )
         edits = []
         for row, cells in changed_rows.items():
             start = offsets[self.line_of(row) - 1]
-            edits.append((start, start + len(text_of(row)), formatted(cells, row)))
+            edits.append((start, start + len(text_of(row)), self._delimiter.join(cells)))
         after: dict[int, list[str]] = {}
         for row, cells in change.rows:
             after.setdefault(self._last_lines[row], []).append(formatted(cells, row))
@@ -142,6 +153,13 @@ class Delimited:
                 "New labels go beyond ASCII and are saved as UTF-8. In Excel, import the file as UTF-8."
             )
         return data
+
+    def _written_cells(self, row: str) -> list[str]:
+        """With their quotation marks and padding, so that a cell that is not changed keeps every byte."""
+        if not self._quotes:
+            return row.split("\t")
+        mark = re.escape(self._delimiter)
+        return re.findall(rf'( *"(?:[^"]|"")*"|[^{mark}]*){mark}', row + self._delimiter)
 
 
 def _delimiter_of(lines: Sequence[str], default: str) -> str:

@@ -1,0 +1,155 @@
+"""What a reference has under a concept of ours, and we lack anywhere."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from taxograft.filing.space import Embed
+from taxograft.references.alignment import align
+from taxograft.references.names import Names, parts, plain
+from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.labels import name_key, stems
+
+_SAME_ANYWHERE = 0.88
+_SAME_PLACE = 0.5
+_SAME_PART = 0.8
+_RIVAL = 0.5
+_RIVAL_IN_PLACE = 0.62
+_SHARE_OF_SIZE = 0.2
+_SURE_OF_ADDITION = 0.7
+_SHARED_CHILDREN = 0.25
+_MOST_BELOW = 400
+
+
+@dataclass(frozen=True)
+class Gap:
+    id: str
+    """The reference's concept."""
+    label: str
+    """In our wording."""
+    score: float
+    twin: str = ""
+    """Our concept that makes it needless, if one does."""
+
+
+class Reference:
+    def __init__(self, ours: Names, theirs: Taxonomy, embed: Embed) -> None:
+        self.taxonomy = theirs
+        self._ours, self._theirs, self._embed = ours, Names(theirs, embed), embed
+        self.matches = align(ours, self._theirs)
+        self._ours_by_theirs = {match.id: id for id, match in self.matches.items()}
+
+    def ours_called(self, name: str) -> str | None:
+        """Our concept, if this is one of the reference's names for it."""
+        return next(filter(None, map(self._ours_by_theirs.get, self.taxonomy.named(name))), None)
+
+    def child_called(self, id: str, name: str) -> str | None:
+        """The reference's concept of this name, if it stands where one under our `id` would."""
+        match = self.matches.get(id)
+        return next(
+            (own for own in self.taxonomy.named(name) if match and match.id in self.taxonomy.parents(own)),
+            None,
+        )
+
+    def covers(self, id: str) -> bool:
+        """Whether the reference has children for it, and divides it as we do."""
+        match = self.matches.get(id)
+        if match is None or not self.taxonomy.children(match.id):
+            return False
+        return match.kin >= _SHARED_CHILDREN * len(self._ours.taxonomy.children(id))
+
+    def gaps(self, grown: Taxonomy, id: str, other: str) -> list[Gap]:
+        """Of the children of `other`, which is our `id`. `grown` is our taxonomy with a run's additions."""
+        theirs = self.taxonomy
+        offered = [child for child in theirs.children(other) if child not in self._ours_by_theirs]
+        if not offered:
+            return []
+        family = list(grown.walk([id]))[1:_MOST_BELOW]
+        twins = self._twins_anywhere(offered) | self._twins_in_family(grown, id, other, family, offered)
+        for child in offered:
+            # A level that we do without: what it holds, we have.
+            held = (self._ours_by_theirs.get(below, "") for below in theirs.walk([child]))
+            twins[child] = twins.get(child) or next(filter(None, held), "")
+        known = {child: self._ours_by_theirs.get(child) or twins[child] for child in theirs.children(other)}
+        pairs = [(grown.label(own), theirs.label(child)) for child, own in known.items() if own]
+        # Beside whole branches, the reference's single leaves are finer than our level.
+        sizes = {child: sum(1 for _ in theirs.walk([child])) for child in known}
+        shared = [sizes[child] for child, own in known.items() if own in grown.children(id)]
+        least = _SHARE_OF_SIZE * median(shared) if len(shared) > 1 else 0
+        return [
+            Gap(child, _reworded(theirs.label(child), pairs), score, twins[child])
+            for child, score in zip(offered, self._scores(grown, id, offered), strict=True)
+            if sizes[child] >= least
+        ]
+
+    def _scores(self, grown: Taxonomy, id: str, offered: Sequence[str]) -> list[float]:
+        """From how sure the parent's match is, and how like our family a name is: Pears before Babacos."""
+        own = self._embed([plain(label) for label in grown.labels([id, *grown.children(id)[:_MOST_BELOW]])])
+        likeness = self._embed([plain(label) for label in self.taxonomy.labels(offered)]) @ own.mean(axis=0)
+        sure = self.matches[id].score if id in self.matches else _SURE_OF_ADDITION
+        return [round(0.5 + (sure + max(0.0, float(one))) / 4, 3) for one in likeness]
+
+    def _twins_anywhere(self, offered: Sequence[str]) -> dict[str, str]:
+        twins = {}
+        for child, nearest in zip(offered, self._theirs.nearest(offered, self._ours, 5), strict=True):
+            for id in sorted(nearest, key=nearest.__getitem__):
+                if (
+                    nearest[id] >= _SAME_ANYWHERE
+                    and self._ours.place_likeness(id, self._theirs, child) >= _SAME_PLACE
+                ):
+                    twins[child] = id
+        return twins
+
+    def _twins_in_family(
+        self, grown: Taxonomy, id: str, other: str, family: Sequence[str], offered: Sequence[str]
+    ) -> dict[str, str]:
+        """Near home less likeness will do, once the words that the place implies are set aside.
+
+        And a concept of ours that has no match is likely to be the reference's nearest, in other words.
+        """
+        labels = [*grown.path_labels(id)[-2:], self.taxonomy.label(other)]
+        uses = Counter(
+            stem
+            for child in self.taxonomy.children(other)
+            for stem in set(stems(self.taxonomy.label(child))[:-1])
+        )
+        implied = {stem for label in labels for stem in stems(label)}
+        implied |= {stem for stem, count in uses.items() if count > 2 and 2 * count > len(offered)}
+        own = [(id, part) for id in family for part in parts(grown.label(id), implied)]
+        new = [(id, part) for id in offered for part in parts(self.taxonomy.label(id), implied)]
+        if not own or not new:
+            return {}
+        likeness = self._embed([part for _, part in own]) @ self._embed([part for _, part in new]).T
+        inside = {self._ours_by_theirs.get(below) for below in self.taxonomy.walk([other])}
+        unmatched = [
+            child for child in grown.children(id) if child not in inside and not grown.children(child)
+        ]
+        twins = {child: own for own in family for child in self.taxonomy.named(grown.label(own))}
+        if unmatched:
+            in_place = self._embed([plain(f"{grown.label(id)} {grown.label(child)}") for child in unmatched])
+            wholes = in_place @ self._embed([plain(self.taxonomy.label(child)) for child in offered]).T
+            for child, row in zip(unmatched, wholes, strict=True):
+                if row.max() >= _RIVAL_IN_PLACE:
+                    twins[offered[row.argmax()]] = child
+        for row, (id, part) in enumerate(own):
+            nearest = int(likeness[row].argmax())
+            for column, (child, their_part) in enumerate(new):
+                rival = column == nearest and id in unmatched and likeness[row, column] >= _RIVAL
+                if rival or likeness[row, column] >= _SAME_PART or name_key(part) == name_key(their_part):
+                    twins[child] = id
+        return twins
+
+
+def _reworded(label: str, pairs: Sequence[tuple[str, str]]) -> str:
+    """Begun as our names of its siblings are: "Small Pet" for the reference's "Small Animal"."""
+    beginnings: dict[str, set[str]] = {}
+    for own, their in pairs:
+        (start, _, last), (their_start, _, their_last) = own.rpartition(" "), their.rpartition(" ")
+        related = not set(stems(start)).isdisjoint(stems(their_start))
+        if related and label.startswith(f"{their_start} ") and name_key(last) == name_key(their_last):
+            beginnings.setdefault(their_start, set()).add(start)
+    for their_start, (start, *others) in beginnings.items():
+        if not others:
+            return start + label.removeprefix(their_start)
+    return label

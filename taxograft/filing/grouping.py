@@ -20,8 +20,7 @@ _UNTRIED_WORDINESS = 0.3
 _TRIALS = 40
 _TRIAL_ITEMS = 50
 _MOST_OVERLAP = 0.75
-_LEAF_OVERLAP = (0.3, 0.45, 0.6)
-"""At least, where no family shows it, and at most."""
+_LEAF_OVERLAP = (0.3, 0.6)
 # As shares of the size of the owner's usual leaf.
 _SMALLEST_GROUP = 0.25
 _SMALLEST_PART_OF_LEAF = 0.7
@@ -40,7 +39,6 @@ class Grouper:
         for id, rows in leaves.items():
             families.setdefault(taxonomy.parents(id)[0], []).append(sample(rows, _TRIAL_ITEMS))
         self._families = [family for family in families.values() if len(family) > 1]
-        self._has_leaves = bool(leaves)
         sizes = [len(rows) for rows in leaves.values()]
         # A few large leaves are catch-alls, and show nothing of the size that the owner wants.
         self._usual_size = min(float(np.median(sizes)) if len(sizes) > 4 else np.inf, len(items) ** 0.5)
@@ -52,7 +50,12 @@ class Grouper:
         if len(rows) < fewest + of_leaf:
             return []
         shown = sample(rows, _SAMPLE)
-        parting = self._parting(shown, self.wordiness, self._leaf_overlap if of_leaf else _MOST_OVERLAP)
+        parting = self._parting(
+            shown,
+            self.wordiness,
+            self._leaf_overlap if of_leaf else _MOST_OVERLAP,
+            fewest * len(shown) / len(rows) * (fewest > FEWEST_ITEMS),
+        )
         found = [group for group in self._joined(rows, shown, parting) if len(group) >= fewest]
         if of_leaf and (max(map(len, found), default=0) > _LARGEST_PART_OF_LEAF * len(rows)):
             return []
@@ -74,7 +77,7 @@ class Grouper:
             total = 0.0
             for leaves in trials:
                 truth = np.repeat(np.arange(len(leaves)), list(map(len, leaves)))
-                groups = self._parting(np.concatenate(leaves), wordiness, _MOST_OVERLAP, 5).groups
+                groups = self._parting(np.concatenate(leaves), wordiness, _MOST_OVERLAP, 0, 5).groups
                 shared = np.eye(len(leaves))[truth].T @ np.eye(groups.max() + 1)[groups]
                 total += (2 * shared / np.add.outer(shared.sum(axis=1), shared.sum(axis=0))).max(axis=1).sum()
             return total
@@ -84,22 +87,24 @@ class Grouper:
     @cached_property
     def _leaf_overlap(self) -> float:
         """The parts of a leaf must be as distinct as most of the owner's siblings are."""
-        least, usual, most = _LEAF_OVERLAP
-        if not self._has_leaves:
-            return _MOST_OVERLAP
         overlaps: list[float] = []
         for family in self._families[:_TRIALS]:
             leaves = family[:8]
             items = self._items[np.concatenate(leaves)]
             groups = np.repeat(np.arange(len(leaves)), list(map(len, leaves)))
             overlaps += Parting(items.likeness(items, self.wordiness), groups).overlaps.tolist()
-        return float(np.clip(np.quantile(overlaps, 0.6), least, most)) if len(overlaps) > 9 else usual
+        return (
+            float(np.clip(np.quantile(overlaps, 0.6), *_LEAF_OVERLAP)) if len(overlaps) > 9 else _MOST_OVERLAP
+        )
 
-    def _parting(self, rows: Indexes, wordiness: float, overlap: float, most: int = 12) -> Parting:
-        """The most groups of which any two are distinct."""
+    def _parting(
+        self, rows: Indexes, wordiness: float, overlap: float, fewest: float, most: int = 12
+    ) -> Parting:
+        """The most groups that have enough items, such that any two groups are distinct."""
         items = self._items[rows]
         whole, *parted = partitions(items.likeness(items, wordiness), most)
-        return next((one for one in reversed(parted) if one.is_distinct(overlap)), whole)
+        distinct = (one for one in reversed(parted) if one.is_distinct(overlap))
+        return max(distinct, key=lambda one: (np.bincount(one.groups) >= fewest).sum(), default=whole)
 
     def _joined(self, rows: Indexes, shown: Indexes, parting: Parting) -> list[Indexes]:
         """Every row in its group, but for those that are not like it."""

@@ -24,6 +24,7 @@ from taxograft.validators.protocol import Candidate
 
 CONCEPTS = 20
 SEED = 14
+SAMPLE_SEED = 15
 
 
 def faults(model: str, cases: Path, folder: Path) -> None:
@@ -56,7 +57,7 @@ def draw(model: str, papers_model: str, sheet: Path, files: list[str]) -> None:
         taxonomy = systems["default"].read(Path(file))
         inner = [concept.id for concept in taxonomy if taxonomy.children(concept.id)]
         leaves = [concept.id for concept in taxonomy if not taxonomy.children(concept.id)]
-        concepts = sampled(inner, CONCEPTS // 2, SEED) + sampled(leaves, CONCEPTS // 2, SEED)
+        concepts = sampled(inner, CONCEPTS // 2, SAMPLE_SEED) + sampled(leaves, CONCEPTS // 2, SAMPLE_SEED)
         for name, system in systems.items():
             result = system.but(only=concepts, depth=1, wave_size=CONCEPTS).expand(taxonomy)
             calls += result.usage["calls"] * (name == "default")

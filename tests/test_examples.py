@@ -37,4 +37,5 @@ def test_the_host_graph_pauses_for_review(capsys, monkeypatch):
 
 def test_two_models_are_compared(capsys):
     compare_models.main()
-    assert len(re.findall(r"Instruct: found \d of 8 hidden", capsys.readouterr().out)) == 2
+    found = re.findall(r"Instruct: found (\d) of 8 hidden", capsys.readouterr().out)
+    assert len(found) == 2 and min(map(int, found)) >= 1 and sum(map(int, found)) >= 3

@@ -28,6 +28,8 @@ from taxograft.validators.trust import measure_trust
 
 PAPER_CLASSIFIER_THRESHOLD = 0.90
 RANKER_THRESHOLD = 0.75
+# Below it, by the judge's own confidence, most of what it keeps is too fine or overlaps.
+FAMILY_THRESHOLD = 0.7
 _CALIBRATION_LEAVES = 60
 _LEAVES_FOR_MODEL = 10
 # A run on a small part of a large taxonomy embeds only this many concepts beyond it.
@@ -120,7 +122,7 @@ class Validation:
         if settings.threshold is not None:
             return settings.threshold
         if self.name in ("none", "judge", "family"):
-            return 0.0
+            return FAMILY_THRESHOLD if self.name == "family" else 0.0
         if self.name == "classifier" and settings.preset == "paper":
             return PAPER_CLASSIFIER_THRESHOLD
         validator = self.validator

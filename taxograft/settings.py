@@ -174,10 +174,14 @@ class ExtractSettings(ProposalSettings):
         description="The relations to extract. By default is-a, instance-of, part-of, made-of, used-for, "
         "causes, produces and located-in; the paper preset has its own six.",
     )
-    read: Literal["cued", "all", "none"] = Field(
-        "cued",
-        description="What the language model reads: sentences that hint at a relation that no pattern "
-        "found, every passage, or nothing.",
+    read: Literal["auto", "cued", "all", "none"] = Field(
+        "auto",
+        description="What the language model reads: sentences that hint at a relation that no pattern found, "
+        "every passage, or nothing. By default a served model that proves good reads all, another served "
+        "one what is cued, and one in this process nothing.",
+    )
+    max_terms: int = Field(
+        300, ge=0, description="The most terms, of no stated kind, that are placed; those of most documents."
     )
     examples: str | None = Field(None, description="A file of LLMs4OL records to draw demonstrations from.")
     wave_size: int = Field(32, ge=1, le=1024, description="Passages that are worked on, and saved, together.")

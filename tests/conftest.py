@@ -23,3 +23,16 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the outside data folder ../shared/data is absent")
     return SHARED_DATA
+
+
+@pytest.fixture
+def marked_terms(request, monkeypatch):
+    """Unless a test is real, the tagger finds just the terms that the test adds to this list."""
+    terms = []
+
+    def tagged(passage):
+        return [(*place, 0.9) for term in terms for place in passage.places(term)]
+
+    if not request.node.get_closest_marker("real"):
+        monkeypatch.setattr("taxograft.text.term_tagger.tagged_terms", tagged)
+    return terms

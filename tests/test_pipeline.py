@@ -18,6 +18,8 @@ from taxograft.validators.weights import Question, fit, log_odds, shipped
 from tests.extraction.test_place import Scorer
 from tests.scripted import WordEmbedder, proposing
 
+pytestmark = pytest.mark.usefixtures("marked_terms")
+
 PETS = """format-version: 1.2
 
 [Term]
@@ -140,6 +142,7 @@ def test_a_proposal_has_its_evidence_and_names_what_made_it():
     assert [(e.about, e.text) for e in quoted.evidence] == [
         ("note 0", "A pug is a kind of dog."),
         ("note 1", "A pug is used for hunting."),
+        ("", "In 2 documents"),
     ]
     assert quoted.made_by == ["pattern"]
     placed = by_place("guard dog")

@@ -51,6 +51,8 @@ class Extracted(Result):
     triples: list[Triple]
     dropped: list[Triple]
     """Each with its reason."""
+    terms: list[dict[str, Any]]
+    """With a taxonomy: each term's "name", "variants", count of "documents", "score" and "concept_id"."""
     submission: list[dict[str, Any]] | None
     """The challenge's JSON, where the documents were LLMs4OL records."""
 
@@ -64,7 +66,7 @@ class Extracted(Result):
         if self.submission is not None and Path(out).suffix.lower() == ".json":
             write_json(Path(out), self.submission, like)
         else:
-            write_triples(Path(out), self.triples, self.dropped, like)
+            write_triples(Path(out), self.triples, self.dropped, like, self.terms)
 
 
 class Interrupted(KeyboardInterrupt):

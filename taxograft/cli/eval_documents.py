@@ -1,7 +1,7 @@
 """The `taxograft eval` commands that measure extraction and placement."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -57,6 +57,30 @@ def triples(
     if report.left_out:
         lines.append(f"Left out {report.left_out:,} records that the linker was fitted on.")
     finish(report, lines, as_json, sum(score.failures for score in report.scores))
+
+
+@with_options("read model preset")
+def prose(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help='JSON Lines with "id", "text", and "triples" or "terms".')
+    ],
+    half: Annotated[
+        Literal["first", "second", "both"], typer.Option(help="Of every two documents, score this one.")
+    ] = "both",
+    as_json: AsJson = False,
+    **options: Any,
+) -> None:
+    """F1 of the is-a links, or of the terms, that `extract` finds in ordinary prose."""
+    from taxograft.cli.progress import showing_progress
+    from taxograft.evals import prose as measure
+
+    with showing_progress("Reading", "passage") as listener:
+        report = measure.prose(file, half=half, listener=listener, **options)
+    lines = [f"{'':44}Documents  Gold   Precision  Recall  F1     CPU seconds"]
+    for s in report.scores:
+        figures = f"{s.precision:<11.3f}{s.recall:<8.3f}{s.f1:<7.3f}{s.cpu_seconds:.1f}"
+        lines.append(f"{f'{s.measure}, {s.part}, {s.system}':44}{s.documents:<11,}{s.gold:<7,}{figures}")
+    finish(report, lines, as_json, report.failures)
 
 
 @with_options("model embedder")

@@ -2,7 +2,7 @@
 
 import typer
 
-from taxograft.cli.eval_documents import placement, triples
+from taxograft.cli.eval_documents import placement, prose, triples
 from taxograft.cli.eval_expansion import ablation, lite, masked, speed, validators
 from taxograft.cli.eval_items import items
 from taxograft.cli.study import study
@@ -16,5 +16,6 @@ eval_app.command()(lite)
 eval_app.command()(speed)
 eval_app.command()(study)
 eval_app.command()(triples)
+eval_app.command()(prose)
 eval_app.command()(placement)
 eval_app.command()(items)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SHOWN = 30
 
 
-@with_options(f"out into examples relations read preset {RUNNING}")
+@with_options(f"out into examples relations read max_terms preset {RUNNING}")
 def extract(
     documents: Annotated[
         list[Path],
@@ -44,6 +44,8 @@ def _show(into: Path | None, workspace: Path | None, result: "Extracted") -> Non
     print(f"Triples: {tally(triple.relation for triple in result.triples)}")
     print(f"Dropped triples: {tally(triple.reason for triple in result.dropped)}")
     if into:
+        known = sum(term["concept_id"] is not None for term in result.terms)
+        print(f"Terms: {len(result.terms):,}, of which the taxonomy has {known:,}")
         print(f"Proposals passed: {len(result.passed):,}")
         print(f"Proposals dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
     print(f"Wrote {result.written}." + (f" {invitation('proposal', into, workspace)}" if into else ""))

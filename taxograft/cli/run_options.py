@@ -30,7 +30,8 @@ _TABLE: dict[str, tuple[Any, str, str]] = {
     "into": (Path, "FILE", "Link names to this taxonomy, and propose the new ones."),
     "examples": (Path, "FILE", "LLMs4OL records with triples, to draw demonstrations from."),
     "relations": (str, "LIST", "With commas, as in is-a,treats. By default is-a, part-of and six more."),
-    "read": (str, "cued|all|none", "What the model reads; by default what the patterns leave open."),
+    "read": (str, "auto|cued|all|none", "What the model reads; by default all, if it is served and good."),
+    "max_terms": (int, "N", "Place at most this many terms of no stated kind (300)."),
     "model": (str, "SPEC", "hf:NAME_OR_FOLDER, ollama:NAME or provider:name. By default SmolLM2 1.7B."),
     "preset": (str, "default|paper", "Our method, or the paper's."),
     "validator": (

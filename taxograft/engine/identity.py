@@ -35,7 +35,8 @@ def last_run(store: Store, settings: ProposalSettings, taxonomy: Taxonomy | None
 
 
 def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonomy | None) -> Any:
-    reads_nothing = taxonomy is None and getattr(settings, "read", "") == "none"
+    read, is_served = getattr(settings, "read", ""), resources.models(settings).generator_is_served
+    reads_nothing = taxonomy is None and (read == "none" or (read == "auto" and not is_served))
     if reads_nothing or (type(settings) is ProposalSettings and not resources.models(settings).can_judge):
         return []
     models = [resources.model or settings.model, resources.judge or settings.judge_model]
@@ -55,4 +56,5 @@ def _shipped() -> str:
     package = files("taxograft")
     prompts = sorted((file for file in (package / "prompts").iterdir() if file.is_file()), key=str)
     weights = [package / part / "weights.json" for part in ("validators", "text", "llms4ol", "filing")]
+    weights.append(package / "text" / "term_weights.json")
     return hashlib.sha256(b"".join(file.read_bytes() for file in (*prompts, *weights))).hexdigest()[:16]

@@ -32,14 +32,17 @@ def check_triples_output(out: Path) -> None:
 
 
 def write_triples(
-    out: Path, kept: Sequence[Triple], dropped: Sequence[Triple] = (), like: Path | None = None
+    out: Path,
+    kept: Sequence[Triple],
+    dropped: Sequence[Triple] = (),
+    like: Path | None = None,
+    terms: Sequence[Any] = (),
 ) -> None:
-    """Only JSON lists the dropped ones."""
+    """Only JSON lists the dropped ones, and the terms."""
     check_triples_output(out)
     if out.suffix.lower() == ".json":
-        write_json(
-            out, {"triples": [t.to_json() for t in kept], "dropped": [t.to_json() for t in dropped]}, like
-        )
+        lists = {"triples": [t.to_json() for t in kept], "dropped": [t.to_json() for t in dropped]}
+        write_json(out, lists | ({"terms": list(terms)} if terms else {}), like)
     elif out.suffix.lower() == ".ttl":
         write_atomically(out, _turtle(kept), like)
     else:

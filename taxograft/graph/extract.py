@@ -1,9 +1,9 @@
 """The extraction graph.
 
-load -> calibrate -> match_patterns -> retrieve -> build_prompt -> generate -> parse -> filter
-     -> record_triples -> collect_names -> [propose -> vet] -> [review] -> finish
+load -> calibrate -> match_patterns -> find_terms -> retrieve -> build_prompt -> generate -> parse -> filter
+     -> record_triples -> collect_names -> [propose -> vet | connect] -> [review] -> finish
 
-The patterns come first, so that the model reads only what they leave open.
+The patterns come first, so that a small model reads only what they leave open, and a good one can veto them.
 """
 
 from typing import Annotated, Any, NotRequired
@@ -16,7 +16,7 @@ from taxograft.engine.state import RunOutput, TaxonomyInput
 from taxograft.graph.wiring import Drawing, add_steps, loop, outline
 from taxograft.nodes import read
 from taxograft.nodes.load import load_documents
-from taxograft.nodes.suggest import collect_names, propose
+from taxograft.nodes.suggest import collect_names, connect, propose
 from taxograft.settings import ExtractSettings
 
 
@@ -32,6 +32,7 @@ class ExtractInput(TypedDict):
 class ExtractOutput(RunOutput):
     triples: list[dict[str, Any]]
     dropped: list[dict[str, Any]]
+    terms: list[dict[str, Any]]
     submission: list[dict[str, Any]] | None
     """The challenge's JSON, where the documents were its records."""
 
@@ -39,14 +40,16 @@ class ExtractOutput(RunOutput):
 def extract(resources: Resources) -> Drawing:
     graph = outline(ExtractInput, ExtractOutput, load_documents, resources)
     asking = {
-        step.__name__: step for step in (read.match_patterns, read.retrieve, read.build_prompt, read.generate)
+        step.__name__: step
+        for step in (read.match_patterns, read.find_terms, read.retrieve, read.build_prompt, read.generate)
     }
     add_steps(graph, resources, then="parse", **asking)
     add_steps(
         graph, resources, parse=read.parse, filter=read.filter_triples, record_triples=read.record_triples
     )
     add_steps(graph, resources, collect_names=collect_names)
+    add_steps(graph, resources, connect=connect)
     add_steps(graph, resources, propose=propose, then="vet")
     loop(graph, ("calibrate", "record_triples"), {"documents": "match_patterns"}, then="collect_names")
-    loop(graph, ("collect_names", "vet"), {"mentions": "propose"})
+    loop(graph, ("collect_names", "vet", "connect"), {"mentions": "propose", "tops": "connect"})
     return graph

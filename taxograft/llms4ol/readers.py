@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.triples import HIERARCHICAL, Triple
+from taxograft.text.believed_reader import BelievedReader
 from taxograft.text.reader import Excerpt, PaperReader, Piece, Reader
 
 
@@ -14,6 +15,10 @@ class TaskA(Reader):
     def _label(self, name: str) -> str:
         """The challenge's labels are words, where its texts have identifiers."""
         return readable(name)
+
+
+class BelievedTaskA(TaskA, BelievedReader):
+    pass
 
 
 class _WithVocabulary(Reader):
@@ -57,7 +62,9 @@ class PaperTaskB(_WithVocabulary, PaperReader):
 
 READERS: dict[tuple[str, str], type[Reader]] = {
     ("A", "default"): TaskA,
+    ("A", "believed"): BelievedTaskA,
     ("A", "paper"): PaperReader,
     ("B", "default"): TaskB,
+    ("B", "believed"): TaskB,
     ("B", "paper"): PaperTaskB,
 }

@@ -5,7 +5,7 @@ from taxograft.engine.state import RunState, Update
 
 
 def calibrate(run: ActiveRun, state: RunState) -> Update:
-    if not run.validation.settled and len(run.seed):
+    if not run.validation.settled:
         if run.stored.kind == "expand":
             run.model  # noqa: B018  A wrong model name should fail before any training.
         run.store.remember(f"validation:{run.id}", run.validation.settle())

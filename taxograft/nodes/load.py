@@ -47,6 +47,9 @@ def load_documents(state: Mapping[str, Any], resources: Resources) -> Update:
     settings = ExtractSettings.parse(resources.permitted(state.get("settings")))
     shown = list(map(astuple, documents.examples(settings, resources)))
     task, items = documents.items(state.get("documents"), resources)
+    if (task, settings.read) == ("B", "auto"):
+        # Its names are given, and its linker needs no model.
+        settings = settings.model_copy(update={"read": "none"})
     given = None if state.get("taxonomy") is None else resources.read(state["taxonomy"], settings)
     return _open(
         "extract",

@@ -1,8 +1,11 @@
 """Take the next wave of names that need no generating: the user's terms, an agent's, or the documents'."""
 
-from taxograft.engine.run import ActiveRun
+from taxograft.engine.run import ActiveRun, finished_item
 from taxograft.engine.state import RunState, Update
-from taxograft.sources import agent, mentions, terms
+from taxograft.models.cached import never_failing_from_cache
+from taxograft.sources import agent, mentions, terms, tops
+from taxograft.sources.documents import triples_of
+from taxograft.sources.readers import reader_for
 
 
 def look_up(run: ActiveRun, state: RunState) -> Update:
@@ -14,11 +17,21 @@ def take(run: ActiveRun, state: RunState) -> Update:
 
 
 def collect_names(run: ActiveRun, state: RunState) -> Update:
-    """Queue the names that the taxonomy lacks, once every passage has been read."""
+    """Once every passage has been read, queue the names that the taxonomy lacks, or that lack a parent."""
     run.refresh()
-    return run.save(
-        state | {"commits": run.commits}, [], new_items=mentions.items(run) if len(run.seed) else []
+    joins = run.part(reader_for).is_believed and not run.stored.settings["task"]
+    items = mentions.items(run) if len(run.seed) else tops.items(triples_of(run)) if joins else []
+    return run.save(state | {"commits": run.commits}, [], new_items=items)
+
+
+def connect(run: ActiveRun, state: RunState) -> Update:
+    """Have the model give a batch of names their places in one tree."""
+    tasks = never_failing_from_cache(
+        lambda some: [tops.answered(run, task) for task in some],
+        run.next_wave("tops")[:1],
+        lambda t: t["error"],
     )
+    return run.save(state | {"commits": run.commits}, list(map(finished_item, tasks))) | {"tasks": tasks}
 
 
 def propose(run: ActiveRun, state: RunState) -> Update:

@@ -77,6 +77,10 @@ class Briefing:
         return f"{title}:\n{self._tree.text}{self.wishes}"
 
     @property
+    def shows_all(self) -> bool:
+        return self._tree.whole
+
+    @property
     def wishes(self) -> str:
         parts = {
             "The taxonomy's language, in which names must be: ": language_name(self.seed.language),

@@ -3,25 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from taxograft.engine.resources import Resources
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Update
 from taxograft.errors import InputError
 from taxograft.formats.documents import Document, document_of, read_documents
-from taxograft.llms4ol.readers import READERS
 from taxograft.llms4ol.records import Record, is_record, parse_records, read_json, read_records, submission
 from taxograft.models.index import VectorIndex
 from taxograft.prompts.extraction import Example
-from taxograft.settings import ExtractSettings
-from taxograft.taxonomy import Taxonomy
-from taxograft.taxonomy.labels import stems
+from taxograft.sources import tops
+from taxograft.sources.readers import reader_for
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import Triple
 from taxograft.text.passages import passages_of
-from taxograft.text.reader import PaperReader, Piece, Reader
+from taxograft.text.reader import Piece
 from taxograft.workspace.store import Item, Status
+
+if TYPE_CHECKING:
+    from taxograft.sources.vocabulary import Vocabulary
 
 
 def items(given: Any, resources: Resources) -> tuple[str | None, list[Item]]:
@@ -59,15 +60,15 @@ class Demonstrations:
         return found
 
 
-def reader_for(run: ActiveRun) -> Reader:
-    settings = run.settings
-    assert isinstance(settings, ExtractSettings)
-    usual = PaperReader if settings.preset == "paper" else Reader
-    return READERS.get((run.stored.settings["task"], settings.preset), usual)(settings, run.seed)
+def vocabulary_of(run: ActiveRun) -> "Vocabulary":
+    # Imported here, since the word lists take seconds to load.
+    from taxograft.sources.vocabulary import Vocabulary
+
+    return Vocabulary(run.seed, _passages(run, "done", "failed"))
 
 
-def triples_of(run: ActiveRun) -> list[Triple]:
-    """Those of every finished passage, kept and dropped, linked to the taxonomy's concepts."""
+def triples_of(run: ActiveRun, vocabulary: "Vocabulary | None" = None) -> list[Triple]:
+    """Those of every finished passage, kept and dropped; with a `vocabulary`, linked to the taxonomy."""
     groups: dict[str, list[Triple]] = defaultdict(list)
     for item in _passages(run, "done", "failed"):
         # Each of the challenge's records is an ontology of its own.
@@ -76,21 +77,22 @@ def triples_of(run: ActiveRun) -> list[Triple]:
         )
     merges = run.part(reader_for).merges_spellings
     triples = [triple for group in groups.values() for triple in (merge(group) if merges else group)]
-    for triple in triples if len(run.seed) else ():
-        triple.subject_id, triple.object_id = (
-            _concept(run.seed, name, triple.quote) for name in triple.edge[::2]
-        )
+    if vocabulary:
+        for triple in triples:
+            vocabulary.link(triple)
     return triples
 
 
 def output(run: ActiveRun) -> Update:
-    triples, task = triples_of(run), run.stored.settings["task"]
+    vocabulary = vocabulary_of(run) if len(run.seed) else None
+    triples, task = tops.joined(run, triples_of(run, vocabulary)), run.stored.settings["task"]
     kept = [triple for triple in triples if not triple.reason]
     failed = dict.fromkeys(map(_failure, run.store.items(run.id, "failed")))
     ids = (item.payload["id"] for item in _passages(run, "done", "failed", "pending")) if task else ()
     return {
         "triples": [triple.to_json() for triple in kept],
         "dropped": [triple.to_json() for triple in triples if triple.reason],
+        "terms": vocabulary.listed() if vocabulary else [],
         "submission": submission(task, ids, kept) if task else None,
         "failures": [{"document": document, "error": error} for document, error in failed],
     }
@@ -107,18 +109,9 @@ def _failure(item: Item) -> tuple[str, str]:
     payload, error = item.payload, item.result["error"]
     if payload["source"] == "documents":
         return payload["id"], error
+    if payload["source"] == "tops":
+        return "", f"joining the names into one tree: {error}"
     return payload["quotes"][0]["about"], f'placing "{payload["name"]}": {error}'
-
-
-def _concept(taxonomy: Taxonomy, name: str, quote: str) -> str | None:
-    """Of several, the one whose path has most in common with the quote, and then the highest."""
-
-    def fit(id: str) -> tuple[int, int]:
-        path = taxonomy.path_labels(id)
-        return len({stem for label in path[:-1] for stem in stems(label)} & set(stems(quote))), -len(path)
-
-    named = taxonomy.named(name)
-    return max(named, key=fit) if len(named) > 1 else next(iter(named), None)
 
 
 def _sources(given: Any, resources: Resources) -> Iterator[Document | Record]:

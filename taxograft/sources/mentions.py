@@ -1,97 +1,167 @@
-"""The names in documents' triples that the taxonomy lacks."""
+"""The documents' terms, and the names in their triples, that the taxonomy lacks."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from graphlib import TopologicalSorter
-from typing import Any
+from dataclasses import dataclass, field, replace
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, Any
 
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task
-from taxograft.sources.documents import triples_of
-from taxograft.taxonomy import Evidence, Proposal, Reason
-from taxograft.taxonomy.labels import name_key
+from taxograft.settings import ExtractSettings
+from taxograft.sources.documents import triples_of, vocabulary_of
+from taxograft.taxonomy import Evidence, Proposal
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import Triple
 from taxograft.workspace.store import Item
 
-# For a name that the text mentions without saying anything of its kind.
+if TYPE_CHECKING:
+    from taxograft.sources.vocabulary import Vocabulary
+
+# For a name of whose kind the text says nothing plain.
 _LEAST_CHANCE = 0.6
+_PLAIN_STATEMENT = 0.85
+# Below this, a phrase that only one document has is too often its passing wording.
+_FIRM_TERM = 0.7
 _MOST_QUOTES = 5
+_MOST_VARIANTS = 4
 _AFTER_PASSAGES = "\x80"
 
 
+@dataclass
+class _Name:
+    name: str
+    document: str
+    documents: set[str] = field(default_factory=set)
+    variants: list[str] = field(default_factory=list)
+    chance: float = 0.0
+    """That it is a term."""
+    quotes: list[Evidence] = field(default_factory=list)
+    links: list[Triple] = field(default_factory=list)
+    """To its parents."""
+    not_under: list[str] = field(default_factory=list)
+    is_plain: bool = False
+
+
 def items(run: ActiveRun) -> list[Item]:
-    """Parents before their children."""
-    # Merged again, since the paper's preset leaves variants and cycles in.
-    triples = merge([replace(triple) for triple in triples_of(run) if not triple.reason])
-    names: dict[str, dict[str, Any]] = {}
-    upward: dict[str, list[Triple]] = defaultdict(list)
-    for triple in sorted(triples, key=lambda t: (not t.is_hierarchical, -t.score)):
-        if triple.reason or triple.inferred:
-            continue
-        for name, id in ((triple.subject, triple.subject_id), (triple.object, triple.object_id)):
-            if id is None:
-                least = 0 if triple.is_hierarchical else _LEAST_CHANCE
-                fresh: dict[str, Any] = {
-                    "source": "mentions",
-                    "name": name,
-                    "least_chance": least,
-                    "quotes": [],
-                    "not_under": [],
-                }
-                quotes = names.setdefault(_item_id(name), fresh)["quotes"]
-                quotes += [_quote(run, triple)] * (len(quotes) < _MOST_QUOTES)
-        if triple.is_hierarchical:
-            upward[_item_id(triple.subject)].append(triple)
-            if triple.subject_id is not None and triple.object_id is None:
-                names[_item_id(triple.object)]["not_under"].append(triple.subject_id)
-    for key, payload in names.items():
-        payload["parents"] = [(t.object_id, _item_id(t.object), t.score, _quote(run, t)) for t in upward[key]]
-    order = TopologicalSorter({key: [p[1] for p in names[key]["parents"]] for key in names}).static_order()
-    return [
-        Item(key, f"{_AFTER_PASSAGES}{number:08}", names[key])
-        for number, key in enumerate(order)
-        if key in names
-    ]
+    """Parents before their children; otherwise, those of most documents first."""
+    assert isinstance(run.settings, ExtractSettings)
+    vocabulary = vocabulary_of(run)
+    ranked = sorted(_names(run, vocabulary).items(), key=lambda entry: -len(entry[1].documents))
+    stated = {key for key, name in ranked if name.is_plain or any(link.object_id for link in name.links)}
+    chosen = stated.union([key for key, _ in ranked if key not in stated][: run.settings.max_terms])
+    payloads = {key: _payload(run, vocabulary, name) for key, name in ranked if key in chosen}
+    return [Item(key, f"{_AFTER_PASSAGES}{n:08}", payloads[key]) for n, key in enumerate(_in_order(payloads))]
 
 
 def suggested(run: ActiveRun, tasks: Sequence[Task]) -> Iterator[Task]:
     """As many as wait for no other of this wave."""
     taken: set[str] = set()
     for task in tasks:
-        if any(key in taken for _, key, _, _ in task["payload"]["parents"]):
+        if any(parent["item"] in taken for parent in task["payload"]["parents"]):
             return
         taken.add(task["item"])
-        yield task | {"candidates": [_under_stated_parent(run, task["payload"])], "wording": "quote"}
+        yield task | {"candidates": [_under_own_parent(run, task["payload"])], "wording": "quote"}
 
 
-def _under_stated_parent(run: ActiveRun, payload: dict[str, Any]) -> dict[str, Any]:
-    """The deepest parent that the text gives, among those that have a place; or else none."""
-    places: list[tuple[bool, str, dict[str, Any], Evidence]] = []
-    for concept, key, score, quote in payload["parents"]:
-        if concept is not None:
-            places.append(
-                (True, concept, {"path": run.seed.path_labels(concept), "score": score}, Evidence(**quote))
-            )
+def _names(run: ActiveRun, vocabulary: "Vocabulary") -> dict[str, _Name]:
+    names: dict[str, _Name] = {}
+    terms = vocabulary.glossary.terms
+    # Merged again, since the paper's preset leaves variants and cycles in.
+    triples = merge([replace(triple) for triple in triples_of(run, vocabulary) if not triple.reason])
+    for triple in sorted(triples, key=lambda t: (not t.is_hierarchical, -t.score)):
+        if triple.reason or triple.inferred:
             continue
-        for above in map(Proposal.from_json, run.results.get(key, {}).get("outcomes", ())):
+        ends = []
+        for name, id in ((triple.subject, triple.subject_id), (triple.object, triple.object_id)):
+            key = vocabulary.key(name, triple.document)
+            # Where terms were looked for, a loose link makes no proposal of what is none.
+            is_plain = triple.is_hierarchical and (
+                triple.score >= _PLAIN_STATEMENT or triple.source != "pattern"
+            )
+            is_wanted = id is None and (is_plain or key in terms or not terms)
+            fresh = _Name(vocabulary.glossary.spelled_out(name, triple.document), triple.document)
+            ends.append(own := names.setdefault(key, fresh) if is_wanted else fresh)
+            own.quotes.append(_quote(run, triple))
+            own.documents.add(triple.document)
+            own.is_plain |= is_plain
+        if triple.is_hierarchical:
+            ends[0].links.append(triple)
+            ends[1].not_under += filter(None, [triple.subject_id])
+    wanted = {key: terms[key] for key in names if key in terms} | vocabulary.glossary.characteristic()
+    for key, term in wanted.items():
+        if key in names or (term.names_a_kind and not vocabulary.concept_of(term)):
+            own = names.setdefault(key, _Name(term.name, term.quotes[0][1]))
+            own.name, own.chance, own.documents = term.name, term.chance, own.documents | term.documents
+            own.variants = [spelling for spelling, _ in term.spellings.most_common()]
+            own.quotes += (Evidence("quote", "terms", quote, document) for quote, document in term.quotes)
+    return {f"name:{key}": name for key, name in names.items()}
+
+
+def _payload(run: ActiveRun, vocabulary: "Vocabulary", own: _Name) -> dict[str, Any]:
+    def parent(name: str, document: str, id: str | None, score: float, why: Evidence) -> dict[str, Any]:
+        item = f"name:{vocabulary.key(name, document)}"
+        return {"concept": id, "item": item, "score": score, "evidence": why.to_json()}
+
+    parents = [parent(t.object, t.document, t.object_id, t.score, _quote(run, t)) for t in own.links]
+    is_firm = own.chance >= _FIRM_TERM or (own.chance and (len(own.documents) > 1 or own.links))
+    for head in vocabulary.heads(own.name, own.document) if is_firm else ():
+        id = vocabulary.concept(head, own.document, own.quotes[0].text)
+        # A believed judge chooses better among the concepts than a name's last words do.
+        if id and run.validation.believes_judge:
+            break
+        parents.append(parent(head, own.document, id, own.chance, Evidence("placement", "its name")))
+        if id:
+            break
+    count = len(own.documents)
+    others = {v.casefold(): v for v in own.variants if not v.casefold().startswith(own.name.casefold())}
+    also = f"; also as {', '.join([*others.values()][:_MOST_VARIANTS])}" if others else ""
+    counted = Evidence("suggestion", own.quotes[0].by, f"In {count:,} document{'s' * (count > 1)}{also}")
+    quotes = {(quote.about, quote.text): quote for quote in reversed(own.quotes)}
+    best = [quote for quote in own.quotes if quotes[quote.about, quote.text] is quote][:_MOST_QUOTES]
+    return {
+        "source": "mentions",
+        "name": own.name,
+        "least_chance": 0 if own.is_plain or run.validation.believes_judge else _LEAST_CHANCE,
+        "quotes": [evidence.to_json() for evidence in (*best, counted)],
+        "not_under": own.not_under,
+        "parents": parents,
+    }
+
+
+def _in_order(payloads: dict[str, dict[str, Any]]) -> list[str]:
+    """Joining variants can close a cycle, which is then cut."""
+    above = {
+        key: sorted({p["item"] for p in own["parents"]} & payloads.keys()) for key, own in payloads.items()
+    }
+    while True:
+        try:
+            return list(TopologicalSorter(above).static_order())
+        except CycleError as error:
+            parent, child = error.args[1][:2]
+            above[child].remove(parent)
+
+
+def _under_own_parent(run: ActiveRun, payload: dict[str, Any]) -> dict[str, Any]:
+    """The deepest that the text or the name itself gives, among those that have a place; or else none."""
+    places: list[tuple[tuple[bool, bool, int], str, dict[str, Any], Evidence]] = []
+    for parent in payload["parents"]:
+        id, why, level, is_sure = parent["concept"], Evidence(**parent["evidence"]), 1, True
+        for above in map(Proposal.from_json, run.results.get(parent["item"], {}).get("outcomes", ())):
+            id = above.synonym_of or above.duplicate_of or above.id
+            level = 1 if id in run.seed else above.level + 1
             # A concept of the file, or a proposal that the text itself hangs there, beats a guess.
-            is_sure = above.passed and all(evidence.kind != "placement" for evidence in above.evidence)
-            details = {"path": [*above.path, above.label], "score": score, "level": above.level + 1}
-            if above.cause is not Reason.FITS_NOWHERE:
-                places.append((is_sure, above.id, details, Evidence(**quote)))
+            is_sure = all(e.kind != "placement" or e.by == "its name" for e in above.evidence)
+        if id in run.taxonomy:
+            rank = is_sure, why.kind == "quote", len(run.taxonomy.path(id))
+            places.append((rank, id, {"score": parent["score"], "level": level}, why))
     quotes = [Evidence(**quote) for quote in payload["quotes"]]
     if not places:
         return run.suggest(payload["name"], "", *quotes)
-    _, parent, details, stated = max(places, key=lambda place: (place[0], len(place[2]["path"])))
-    return run.suggest(payload["name"], parent, stated, *quotes, **details)
+    _, id, details, why = max(places, key=lambda place: place[0])
+    evidence = (why, *quotes) if why.kind == "quote" else (*quotes, why)
+    return run.suggest(payload["name"], id, *dict.fromkeys(evidence), **details)
 
 
-def _item_id(name: str) -> str:
-    return f"name:{name_key(name)}"
-
-
-def _quote(run: ActiveRun, triple: Triple) -> dict[str, Any]:
+def _quote(run: ActiveRun, triple: Triple) -> Evidence:
     by = run.settings.model if triple.source == "model" else triple.source
-    return Evidence("quote", by, triple.quote, triple.document).to_json()
+    return Evidence("quote", by, triple.quote, triple.document)

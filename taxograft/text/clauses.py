@@ -157,7 +157,10 @@ def _are_examples(before: Sequence[Piece], inside: Sequence[Piece]) -> bool:
     is_list = bool(re.fullmatch(r"@(?: , @)*(?: ,)? and @|@(?: , @){2,}", line))
     has_figures = any(token.text[0].isdigit() for piece in inside for token in piece.tokens)
     after_plural = any(piece.tag == "nouns" for piece in before)
-    return line.partition(" ")[0] in _OPEN_EXAMPLES or (is_list and after_plural and not has_figures)
+    # As in "(Acme Corp, Dayton, Ohio)".
+    is_address = "and" not in line and any(piece.is_phrase and piece.is_proper for piece in inside)
+    is_plain = is_list and after_plural and not has_figures and not is_address
+    return is_plain or line.partition(" ")[0] in _OPEN_EXAMPLES
 
 
 def _without_asides(pieces: Sequence[Piece]) -> list[Piece]:

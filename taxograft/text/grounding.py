@@ -14,21 +14,27 @@ _MOST_SENTENCES_APART = 2
 _LONGEST_QUOTE = 600
 
 
-def quote_for(passage: Passage, triple: Triple) -> str:
+def quote_for(passage: Passage, triple: Triple, *, however_far: bool = False) -> str:
     """The shortest run of sentences that has both names; empty if they are far apart or absent."""
     places = product(_sentences_with(passage, triple.subject), _sentences_with(passage, triple.object))
     first, last = min(map(sorted, places), key=lambda pair: pair[1] - pair[0], default=(0, -1))
     quote = passage.quote(first, last) if first <= last else ""
-    return quote if last - first <= _MOST_SENTENCES_APART or len(quote) <= _LONGEST_QUOTE else ""
+    is_near = last - first <= _MOST_SENTENCES_APART or len(quote) <= _LONGEST_QUOTE
+    return quote if is_near or however_far else ""
 
 
-def ground(passage: Passage, triple: Triple, is_supplied: Callable[[str], bool]) -> None:
-    """Give the triple its quote and the text's spelling, mark it as inferred, or drop it."""
+def ground(
+    passage: Passage, triple: Triple, is_supplied: Callable[[str], bool], *, believed: bool = False
+) -> None:
+    """Give the triple its quote and the text's spelling, mark it as inferred, or drop it.
+
+    Our grammar does not overrule a `believed` model: the text need only have both names.
+    """
     names = (triple.subject, triple.object)
     if absent := [name for name in names if not _sentences_with(passage, name) and not is_supplied(name)]:
         triple.reason = f'unsupported name: the text does not have "{absent[0]}"'
         return
-    triple.quote = quote_for(passage, triple)
+    triple.quote = quote_for(passage, triple, however_far=believed)
     if not triple.quote:
         triple.inferred = all(map(is_supplied, names))
         triple.reason = "" if triple.inferred else "no evidence: no passage has both names"
@@ -38,26 +44,20 @@ def ground(passage: Passage, triple: Triple, is_supplied: Callable[[str], bool])
         return
     near = (pair for pair in product(*spans) if pair[0][1] <= pair[1][0] or pair[1][1] <= pair[0][0])
     ends = min(near, key=lambda pair: abs(pair[0][0] - pair[1][0]), default=None)
-    if ends is None:
+    if ends is None and not believed:
         triple.reason = "no evidence: one name is only a piece of the other"
         return
+    ends = ends or (spans[0][0], spans[1][0])
     for name, span in zip(names, ends, strict=True):
-        if not is_supplied(name) and not _is_name(passage, span):
+        if not believed and not is_supplied(name) and not _is_name(passage, span):
             triple.reason = f'not a name: "{name}"'
-    if passage.denies(*ends):
+    if not believed and passage.denies(*ends):
         triple.reason = "denied: the sentence negates or only supposes the link"
-    triple.subject, triple.object = (
-        name if is_supplied(name) else name_of(passage.text, passage.tokens[slice(*span)])
-        for name, span in zip(names, ends, strict=True)
-    )
+    triple.subject, triple.object = (name_of(passage.text, passage.tokens[slice(*span)]) for span in ends)
 
 
 def _sentences_with(passage: Passage, name: str) -> list[int]:
-    if spans := passage.find(key_of(name)):
-        return [passage.sentence_of[start] for start, _ in spans]
-    # Scripts without case, such as Chinese, may set no spaces between words.
-    caseless = name.lower() == name.upper() and any(map(str.isalpha, name))
-    return [at for at in range(len(passage.sentences)) if caseless and name in passage.quote(at, at)]
+    return [passage.sentence_at(start) for start, _ in passage.places(name)]
 
 
 def _is_name(passage: Passage, span: Span) -> bool:

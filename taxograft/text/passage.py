@@ -1,6 +1,7 @@
 """A passage, read once for everything that looks for links in it."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 import py3langid
@@ -9,7 +10,7 @@ from taxograft.taxonomy.triples import DEFAULT_RELATIONS
 from taxograft.text.clauses import Clauses
 from taxograft.text.patterns import Match, find_matches
 from taxograft.text.phrases import pieces_of
-from taxograft.text.sentences import Token
+from taxograft.text.sentences import Token, key_of
 from taxograft.text.tagging import classes, tagged_sentences
 
 _ENGLISH = re.compile(r"\b(?:the|are|and|that|with|it|from|by|this|which|is an?|(?:kind|type)s? of)\b", re.I)
@@ -28,13 +29,17 @@ class Passage:
         self.tokens = [token for sentence in self.sentences for token in sentence.tokens]
         self.sentence_of = [number for number, sentence in enumerate(self.sentences) for _ in sentence.tokens]
 
-    @cached_property
+    @property
     def is_english(self) -> bool:
+        return self.language == "en"
+
+    @cached_property
+    def language(self) -> str:
         """The detector is asked last, since it misjudges short text and jargon."""
         plain = len(_ENGLISH.findall(self.text)) >= _LEAST_ENGLISH_SHARE * len(self.tokens)
         words = [token.lower for token in self.tokens if token.key]
         known = sum(bool(classes(word)) for word in words) >= _LEAST_KNOWN_SHARE * len(words)
-        return plain or known or py3langid.classify(self.text)[0] == "en"
+        return "en" if plain or known else str(py3langid.classify(self.text)[0])
 
     @cached_property
     def matches(self) -> list[Match]:
@@ -84,6 +89,18 @@ class Passage:
                     unclosed = sum((t.text == "(") - (t.text == ")") for t in self.tokens[first : last + 1])
                     spans.append((first, last + 1 + (unclosed > 0 and self.word(last + 1, last) == ")")))
         return spans
+
+    def places(self, name: str) -> list[Span]:
+        """Where the name starts and ends in the text. Scripts without case may set no spaces."""
+        if spans := self.find(key_of(name)):
+            return [(self.tokens[first].start, self.tokens[end - 1].end) for first, end in spans]
+        caseless = name.lower() == name.upper() and any(map(str.isalpha, name))
+        # As after the elided article of "l'anémie".
+        before = "" if caseless else r"(?<=\w['’])"
+        return [found.span() for found in re.finditer(before + re.escape(name), self.text, re.I) if name]
+
+    def sentence_at(self, place: int) -> int:
+        return max(bisect_right(self.sentences, place, key=lambda sentence: sentence.start) - 1, 0)
 
     @cached_property
     def _numbers(self) -> dict[int, int]:

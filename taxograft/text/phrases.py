@@ -65,6 +65,12 @@ def role_of(word: str) -> str:
     return "opinion" if word in _OPINIONS else "filler" if word in _EMPTY_HEADS else ""
 
 
+def is_opinion(word: str) -> bool:
+    """Whether it says how good a thing is and not of what kind. Size may, as in "small intestine"."""
+    is_praise = word in _OPINIONS or re.fullmatch(r"state-of-the-art|easy-to-\w+|proposed|existing", word)
+    return bool(is_praise) and word not in ("small", "large", "general", "simple", "single", "multiple")
+
+
 @dataclass(frozen=True, slots=True)
 class Piece:
     """A noun phrase, or one word outside any."""

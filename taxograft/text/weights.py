@@ -1,4 +1,4 @@
-"""The linkers' fitted weights, which `training/fit_linker.py` writes."""
+"""The fitted weights, which `training/fit_linker.py` and `training/fit_terms.py` write."""
 
 import hashlib
 import json
@@ -8,8 +8,8 @@ from typing import Any
 
 
 @cache
-def weights(package: str = "taxograft.text") -> Any:
-    return json.loads(files(package).joinpath("weights.json").read_bytes())
+def weights(package: str = "taxograft.text", file: str = "weights.json") -> Any:
+    return json.loads(files(package).joinpath(file).read_bytes())
 
 
 def fingerprint(text: str) -> str:

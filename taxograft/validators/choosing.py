@@ -9,7 +9,7 @@ from taxograft.models.cast import Models
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
 from taxograft.prompts.briefing import Briefing
-from taxograft.settings import ExpandSettings, PlaceSettings, ProposalSettings
+from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.masking import Mask
 from taxograft.taxonomy.scope import surroundings
@@ -61,7 +61,7 @@ class Validation:
     @property
     def name(self) -> str:
         if self.settings.validator != "auto":
-            return self.settings.validator
+            return self.settings.validator if len(self.taxonomy) else "none"
         # In `place` the judge chooses the parent, and is not asked twice.
         judges = not isinstance(self.settings, PlaceSettings) and self.believes_judge
         return "family" if judges else self.settings.unjudged
@@ -80,6 +80,8 @@ class Validation:
         if self.settled:
             return bool(self.settled["generator_believed"])
         settings = self.settings
+        if isinstance(settings, ExtractSettings):
+            return self._believes_reader(settings)
         asks = isinstance(settings, ExpandSettings) and (settings.generator, settings.context) == (
             "list",
             "local",
@@ -91,6 +93,15 @@ class Validation:
         ):
             return False
         return self._proves_good(self.models.generator) if self.models.has_own_judge else self.believes_judge
+
+    def _believes_reader(self, settings: ExtractSettings) -> bool:
+        reads = settings.preset == "default" and settings.read in ("auto", "all")
+        if not reads or not self.models.generator_is_served:
+            return False
+        is_judge = settings.validator == "family" or (settings.validator == "auto" and len(self.taxonomy))
+        if is_judge and not self.models.has_own_judge:
+            return self.believes_judge
+        return self._proves_good(self.models.generator)
 
     def briefing(self, model: LanguageModel) -> Briefing:
         return Briefing(self.taxonomy, model.window, self.settings.guidance, self._precedents)

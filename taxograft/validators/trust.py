@@ -45,7 +45,7 @@ def measure_trust(model: LanguageModel, briefing: Briefing, seed: int) -> Trust:
         for parent, (good, bad) in _HOME_CASES.items()
         for label in sorted(good + bad)
     ]
-    visible, own = _own_cases(briefing.seed, seed)
+    visible, own = _own_cases(briefing.seed, seed) if len(briefing.seed) else (briefing.seed, [])
     ours = _outcomes(model, Briefing(home, model.window), known)
     # A small model is slow too, and need not be asked on once it has failed the plain cases.
     hopeless = _accuracy(ours) < _LEAST_PLAIN_ACCURACY and not any(error for _, _, error in ours)

@@ -19,3 +19,8 @@ def encoder():
 
     if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
         pytest.skip(f"{ENCODER} is not downloaded")
+
+
+@pytest.fixture(autouse=True)
+def no_tagger(marked_terms):
+    """For every test here."""

@@ -89,7 +89,9 @@ def test_a_link_between_supplied_names_without_a_quote_is_inferred():
 
 def test_the_model_reads_only_what_the_patterns_leave_open():
     model = answering("none")
-    extract("A trout is a kind of fish. We ate early. Cooks use lemons to cut the fat.", model=model)
+    extract(
+        "A trout is a kind of fish. We ate early. Cooks use lemons to cut the fat.", model=model, read="cued"
+    )
     assert [prompt.rpartition("Text: ")[2] for prompt in model.prompts] == [
         "Cooks use lemons to cut the fat."
     ]

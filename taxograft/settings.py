@@ -178,7 +178,7 @@ class ExtractSettings(ProposalSettings):
         "auto",
         description="What the language model reads: sentences that hint at a relation that no pattern found, "
         "every passage, or nothing. By default a served model that proves good reads all, another served "
-        "one what is cued, and one in this process nothing.",
+        "one what is cued, and one in this process only other languages, without a taxonomy.",
     )
     max_terms: int = Field(
         300, ge=0, description="The most terms, of no stated kind, that are placed; those of most documents."

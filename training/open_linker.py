@@ -17,12 +17,12 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction.text import CountVectorizer
 
 from taxograft.evals.graph_similarity import graph_similarity
+from taxograft.llms4ol.readers import TaskA
 from taxograft.llms4ol.records import Record, read_records
 from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.triples import HIERARCHICAL, INSTANCE_OF, IS_A, Edge
 from taxograft.text import linker
 from taxograft.text.encoder import word_vectors
-from taxograft.text.findings import RECORD_THRESHOLD
 from taxograft.text.lattice import Lattice, Numbers
 from taxograft.text.mentions import Mentions
 from taxograft.text.names import likely_names, span_chances
@@ -258,7 +258,7 @@ def check_open(task_a: list[Record], task_b: list[Record]) -> None:
     for fold in range(FOLDS):
         networks = [linker.network_of(data) for data in fit_networks(lessons, mentions, fold)]
         for record, own in zip(task_a[::2][fold::FOLDS], mentions[fold::FOLDS], strict=False):
-            links = linker.open_links(networks, own, RECORD_THRESHOLD) if own else []
+            links = linker.open_links(networks, own, TaskA.link_threshold) if own else []
             edges = [
                 (readable(x.narrower), INSTANCE_OF if x.is_instance else IS_A, readable(x.broader))
                 for x in links

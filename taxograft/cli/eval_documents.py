@@ -11,7 +11,7 @@ from taxograft.cli.run_options import with_options
 _Sample = Annotated[int | None, typer.Option(metavar="N", min=1, help="Score only this many.")]
 
 
-@with_options("seed examples relations read model")
+@with_options("seed examples relations read model validator")
 def triples(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="LLMs4OL Task A or B records, with their gold.")
@@ -26,6 +26,9 @@ def triples(
     timed: Annotated[
         bool, typer.Option("--timed", help="Measure CPU time, without the reply cache.")
     ] = False,
+    as_documents: Annotated[
+        bool, typer.Option("--as-documents", help="Read the texts as a user's documents, not as records.")
+    ] = False,
     semantic_embedder: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="The embedder of semantic matching; by default a MiniLM."),
@@ -37,7 +40,9 @@ def triples(
     from taxograft.cli.progress import showing_progress
     from taxograft.evals import triples as measure
 
-    options |= given(presets=preset, sample=sample, semantic_embedder=semantic_embedder)
+    options |= given(
+        presets=preset, sample=sample, semantic_embedder=semantic_embedder, as_documents=as_documents
+    )
     with showing_progress("Reading", "record") as listener:
         report = measure.triples(file, predictions=predictions, timed=timed, listener=listener, **options)
     lines = []
@@ -59,7 +64,7 @@ def triples(
     finish(report, lines, as_json, sum(score.failures for score in report.scores))
 
 
-@with_options("read model preset")
+@with_options("read model validator preset")
 def prose(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help='JSON Lines with "id", "text", and "triples" or "terms".')

@@ -35,8 +35,7 @@ def last_run(store: Store, settings: ProposalSettings, taxonomy: Taxonomy | None
 
 
 def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonomy | None) -> Any:
-    read, is_served = getattr(settings, "read", ""), resources.models(settings).generator_is_served
-    reads_nothing = taxonomy is None and (read == "none" or (read == "auto" and not is_served))
+    reads_nothing = taxonomy is None and getattr(settings, "read", "") == "none"
     if reads_nothing or (type(settings) is ProposalSettings and not resources.models(settings).can_judge):
         return []
     models = [resources.model or settings.model, resources.judge or settings.judge_model]

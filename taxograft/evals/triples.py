@@ -60,13 +60,15 @@ def triples(
     sample: int | None = None,
     seed: int = 0,
     timed: bool = False,
+    as_documents: bool = False,
     semantic_embedder: Embedder | str | None = None,
     listener: Listener | None = None,
     **options: Any,
 ) -> TriplesReport:
     """Score a submission, or run each preset. The paper's draws its demonstrations from the other records.
 
-    `timed` loads everything first and bypasses the cache of replies.
+    `timed` loads everything first and bypasses the cache of replies. With `as_documents`, the texts take
+    the path of a user's documents, and nothing of the challenge's adapter.
     """
     everything = read_records(Path(file))
     if not everything or any(record.gold is None for record in everything):
@@ -83,11 +85,16 @@ def triples(
     if predictions:
         scores = [score(str(predictions), records, _edges(read_records(Path(predictions))), embedder)]
     else:
-        if timed and ("paper" in presets or options.get("read") != "none"):
+        if timed and ("paper" in presets or options.get("read") in ("cued", "all") or "model" in options):
             options["model"] = from_spec(options.get("model") or DEFAULT_MODEL)
             options["model"].chat([ChatPrompt("Hello")], max_tokens=1)
             embedder_for(options.get("embedder")).embed(["Hello"])
-        scores = [_run(preset, file, records, embedder, timed, listener, options) for preset in presets]
+        scores = [
+            _run_as_documents(preset, records, embedder, listener, options)
+            if as_documents
+            else _run(preset, file, records, embedder, timed, listener, options)
+            for preset in presets
+        ]
     return TriplesReport(len(records), left_out, embedder.name, scores)
 
 
@@ -139,6 +146,24 @@ def _run(
         seconds = (time.process_time() - started) / len(records)
     scored = score(preset, records, _edges(parse_records(result.submission, "the submission")), embedder)
     return replace(scored, failures=len(result.failures), cpu_seconds_per_record=seconds if timed else None)
+
+
+def _run_as_documents(
+    preset: str,
+    records: Sequence[Record],
+    embedder: Embedder,
+    listener: Listener | None,
+    options: dict[str, Any],
+) -> TriplesScore:
+    """Each alone, since the triples of one run become one graph."""
+    predicted, failures = {}, 0
+    with TemporaryDirectory() as workspace:
+        for record in records:
+            settings = {"preset": preset, "relations": list(HIERARCHICAL), "workspace": workspace, **options}
+            result = extract({"id": record.id, "text": record.text}, listener=listener, **settings)
+            predicted[record.id] = [triple.edge for triple in result.triples if not triple.inferred]
+            failures += len(result.failures)
+    return replace(score(preset, records, predicted, embedder), failures=failures)
 
 
 def _edges(submitted: Sequence[Record]) -> dict[str, list[Edge]]:

@@ -1,7 +1,11 @@
 """What reading a challenge record adds to reading a document."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from taxograft.models.protocol import ChatPrompt
+from taxograft.prompts.extraction import Example
+from taxograft.prompts.reading import with_vocabulary
 from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.triples import HIERARCHICAL, Triple
 from taxograft.text.believed_reader import BelievedReader
@@ -10,7 +14,8 @@ from taxograft.text.reader import Excerpt, PaperReader, Piece, Reader
 
 class TaskA(Reader):
     usual_relations = HIERARCHICAL
-    about_classes = True
+    link_threshold = 0.2
+    """The best for the challenge's measure, where a missing link costs as much as a wrong one."""
 
     def _label(self, name: str) -> str:
         """The challenge's labels are words, where its texts have identifiers."""
@@ -50,6 +55,14 @@ class TaskB(_WithVocabulary):
         )
 
 
+class BelievedTaskB(TaskB, BelievedReader):
+    def _all_of(self, texts: Any) -> list[Excerpt]:
+        return [("", list(self.relations))]
+
+    def _prompt(self, piece: Piece, shown: Sequence[Example], text: str, relations: list[str]) -> ChatPrompt:
+        return super()._prompt(piece, shown, with_vocabulary(piece["text"], *piece["given"]), relations)
+
+
 class PaperTaskB(_WithVocabulary, PaperReader):
     demonstrations, reply_tokens = 2, 320
 
@@ -65,6 +78,6 @@ READERS: dict[tuple[str, str], type[Reader]] = {
     ("A", "believed"): BelievedTaskA,
     ("A", "paper"): PaperReader,
     ("B", "default"): TaskB,
-    ("B", "believed"): TaskB,
+    ("B", "believed"): BelievedTaskB,
     ("B", "paper"): PaperTaskB,
 }

@@ -84,6 +84,18 @@ def reading_prompt(
     return ChatPrompt(_question(text, guesses, concepts), system, examples, form)
 
 
+def with_vocabulary(
+    text: str, individuals: Sequence[str], kinds: Sequence[str], known: Sequence[Edge]
+) -> str:
+    """A passage whose names are given."""
+    links = "\n".join(" | ".join(edge) for edge in known)
+    return (
+        f"{text}\n\nLink only the following names, spelt as here. Each is an end of at least one new link.\n"
+        f"Individuals: {'; '.join(individuals) or 'none'}\nKinds: {'; '.join(kinds) or 'none'}\n\n"
+        f"These links are known, and are not to be given again:\n{links or 'none'}"
+    )
+
+
 def connecting_prompt(names: Sequence[str], root: str, groups: Sequence[str]) -> ChatPrompt:
     """`root` and `groups` are those of earlier answers."""
     earlier = f"The root is: {root}\nGroups that exist already: {'; '.join(groups) or 'none'}\n\n" * bool(

@@ -20,12 +20,10 @@ def reader_for(run: ActiveRun) -> Reader:
     settings = run.settings
     assert isinstance(settings, ExtractSettings)
     method = "believed" if run.validation.believes_generator else settings.preset
-    if settings.read == "auto":
-        # A small model in this process takes seconds for a sentence, and few of its links are right.
-        reads = run.models.generator_is_served
-        if settings.examples and not reads:
-            run.resources.tell("No model reads, so the examples are not used. Add --read cued or --read all.")
-        settings = settings.model_copy(update={"read": "cued" if reads else "none"})
+    if settings.read == "auto" and run.models.generator_is_served:
+        settings = settings.model_copy(update={"read": "cued"})
+    elif settings.read == "auto" and settings.examples:
+        run.resources.tell("This model reads no English text unless you add --read cued or --read all.")
     return READERS.get((run.stored.settings["task"], method), _USUAL[method])(settings, run.seed)
 
 

@@ -11,8 +11,6 @@ from taxograft.text.patterns import Match
 from taxograft.text.phrases import name_of
 from taxograft.text.wordings import cue
 
-RECORD_THRESHOLD = 0.2
-"""The best for the challenge's measure, where a missing link costs as much as a wrong one."""
 _DOCUMENT_THRESHOLD = 0.4
 _EXCERPT_CHARACTERS = 600
 _OF_CLASSES = re.compile(
@@ -26,22 +24,24 @@ _SURE_PATTERN = 0.85
 _OF_KINDS = re.compile(r"(?:class|type|kind)e?s? of\b")
 
 
-def in_text(passage: Passage, spellings: Mapping[str, str], *, about_classes: bool = False) -> list[Triple]:
+def in_text(
+    passage: Passage, spellings: Mapping[str, str], *, threshold: float | None = None
+) -> list[Triple]:
     """`spellings` has the wanted relations by their keys.
 
     The linker reads only text that is, or seems to be, about classes: in any other it sees links that
-    are not there. Where it reads, only the plainest patterns add to its hierarchy.
+    are not there. Where it reads, only the plainest patterns add to its hierarchy. A caller who knows
+    that the text is about classes gives the `threshold` that a link needs.
     """
     triples = [_of_match(passage, match) for match in passage.matches]
     mentions = len(_OF_CLASSES.findall(passage.text))
-    if about_classes or mentions >= max(2, _MENTIONS_A_SENTENCE * len(passage.sentences)):
+    if threshold or mentions >= max(2, _MENTIONS_A_SENTENCE * len(passage.sentences)):
         # Imported here, since most documents never need PyTorch.
         from taxograft.text.linker import find_links
 
-        threshold = RECORD_THRESHOLD if about_classes else _DOCUMENT_THRESHOLD
         linked = [
             triple_of(passage, link)
-            for link in find_links(passage, threshold)
+            for link in find_links(passage, threshold or _DOCUMENT_THRESHOLD)
             if not (link.evidence and passage.denies(*link.evidence))
         ]
         triples = [*linked, *(triple for triple in triples if _adds_to(linked, triple))]

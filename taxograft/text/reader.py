@@ -42,7 +42,7 @@ class Reader:
     usual_relations: Sequence[str] = DEFAULT_RELATIONS
     demonstrations, reply_tokens = 1, 120
     merges_spellings = True
-    about_classes = False
+    link_threshold: float | None = None
     is_believed = False
     score = 0.5
     """Of the model's triples."""
@@ -64,7 +64,7 @@ class Reader:
 
         passage, triples = Passage(piece["text"], self.relations), []
         if passage.is_english:
-            triples = findings.in_text(passage, self._spellings, about_classes=self.about_classes)
+            triples = findings.in_text(passage, self._spellings, threshold=self.link_threshold)
         triples = list({triple.edge: triple for triple in reversed(triples)}.values())[::-1]
         return triples, self._excerpts(piece, passage, triples)
 
@@ -99,6 +99,9 @@ class Reader:
     def _excerpts(self, piece: Piece, passage: "Passage", found: Sequence[Triple]) -> list[Excerpt]:
         from taxograft.text import findings
 
+        # A model in this process takes seconds for a sentence and is seldom right, so it is the last resort.
+        if self._read == "auto" and (passage.is_english or len(self._taxonomy)):
+            return []
         if self._read == "cued" and passage.is_english:
             return findings.left_open(passage, found, self.relations)
         return self._all_of(findings.in_pieces(passage))

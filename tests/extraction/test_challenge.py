@@ -105,3 +105,15 @@ def test_records_that_the_linker_was_fitted_on_are_never_scored(shared_data):
     report = triples(shared_data / "llms4ol2026/task_b.json", semantic_embedder=WordEmbedder())
     assert (report.records, report.left_out) == (51, 51)
     assert report.scores[0].similarity["exact"]["graph_similarity"] > 0.85
+
+
+def test_a_believed_model_may_correct_the_links_among_given_names():
+    record = {
+        "id": "r",
+        "context": "A pug is a toy dog. A toy dog is a dog.",
+        "types": ["Pug", "dog"],
+        "terms": [],
+    }
+    model = answering('{"links": [{"subject": "dogs", "relation": "is-a", "object": "pug"}], "wrong": [1]}')
+    result = taxograft.extract([record], model=model, read="all", validator="family")
+    assert edges(result) == {("dog", "is-a", "Pug")} and "Kinds: Pug; dog" in model.prompts[0]

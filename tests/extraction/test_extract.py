@@ -14,8 +14,10 @@ from taxograft import formats
 from taxograft.cli.main import app
 from taxograft.errors import InputError
 from taxograft.graph import Access, build_extraction_graph
+from taxograft.models.protocol import Reply
 from taxograft.tools import Host, make_extract_ontology
 from tests.extraction.files import INSTRUMENTS, answering, docx, edges, pdf
+from tests.extraction.test_place import Scorer
 from tests.scripted import ScriptedChat, WordEmbedder
 
 
@@ -238,3 +240,14 @@ def test_the_tool_and_the_served_graph_stay_within_the_hosts_folders():
 def test_importing_the_graphs_loads_no_word_list():
     code = "import sys, taxograft.graph; sys.exit(bool({'textblob', 'torch'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_a_model_in_this_process_reads_only_what_nothing_else_can():
+    class Local(Scorer):
+        def chat(self, prompts, **_):
+            return [Reply("trucha | is-a | pez\ncook | used-for | lemon") for _ in prompts]
+
+    spanish = "La trucha es un pez de agua dulce que vive en ríos fríos."
+    result = extract("Cooks use lemons to cut the fat.", spanish, model=Local("pez"))
+    assert edges(result) == {("trucha", "is-a", "pez")}
+    assert edges(extract(spanish, model=Local("pez"), into=INSTRUMENTS)) == set()

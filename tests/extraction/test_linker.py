@@ -40,7 +40,7 @@ def test_the_lattice_agrees_with_counting_every_cut():
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(texts)
 def test_any_record_gives_only_quotes_that_it_has_with_both_names(blank_vectors, text):
-    for triple in found(text, about_classes=True):
+    for triple in found(text, threshold=0.2):
         assert triple.quote and triple.quote in text
         assert key_of(triple.subject) in key_of(triple.quote)
         assert key_of(triple.object) in key_of(triple.quote)

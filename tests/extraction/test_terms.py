@@ -1,12 +1,15 @@
 """With a taxonomy: the documents' terms, joined, linked and proposed."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import taxograft
 from taxograft import formats
-from taxograft.evals.prose import matched
+from taxograft.errors import InputError
+from taxograft.evals.prose import matched, prose
 from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.concepts import Name
 from taxograft.text.glossary import Glossary, notes_on
@@ -155,3 +158,22 @@ def test_an_ordinary_abstract_adds_to_the_plant_ontology(shared_data):
     assert [triple.edge for triple in result.triples] == [("dauciform root", "is-a", "lateral root")]
     assert [(p.label, p.parent) for p in result.passed] == [("dauciform root", "lateral root")]
     assert {term["name"]: term["concept_id"] for term in result.terms}["secretory tissue"] == "PO:0005656"
+
+
+@pytest.mark.real
+def test_the_eval_scores_links_and_terms(tmp_path):
+    lines = [
+        {"id": 1, "text": "A trout is a kind of fish.", "triples": [["sea trout", "hyponym-of", "fish"]]},
+        {
+            "id": 2,
+            "text": "We replaced the hydraulic pump.",
+            "domain": "x",
+            "terms": ["Hydraulic pump", "we"],
+        },
+    ]
+    (file := tmp_path / "gold.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    links, terms, *_ = prose(file, read="none").scores
+    assert (links.f1, terms.precision, terms.recall) == (1, 1, 0.5)
+    file.write_text('{"id": 1, "text": "No gold."}')
+    with pytest.raises(InputError, match="gold"):
+        prose(file)

@@ -21,11 +21,9 @@ from taxograft.workspace.deciding import Answer, decide
 from taxograft.workspace.event_log import Statement
 from taxograft.workspace.location import cached_workspace
 from taxograft.workspace.output import planned, write_pending
-from taxograft.workspace.pending import LeftOut, PendingChanges
+from taxograft.workspace.pending import LeftOut, PendingChanges, some
 from taxograft.workspace.store import Store
 from taxograft.workspace.writes import record_write
-
-_NAMED = 10
 
 
 @dataclass
@@ -148,8 +146,7 @@ def _hand_edits(board: Board) -> Iterator[str]:
 
 
 def _some(entries: list[Entry]) -> str:
-    more = f" and {len(entries) - _NAMED:,} more" if len(entries) > _NAMED else ""
-    return ", ".join(f'"{entry.label}"' for entry in entries[:_NAMED]) + more
+    return some([entry.label for entry in entries])
 
 
 def _check_targets(

@@ -97,12 +97,8 @@ def _row(board: Board, entry: Entry) -> dict[str, Any]:
 
 def _sides(entry: Entry) -> list[dict[str, str | None]]:
     """The decision that stands and the last one against it, each with the concept that it names, if any."""
-    sides = [
-        {"said": str(said), "target": said.decision.target.label if said.decision.target else None}
-        for said in entry.statements
-        if said.decision
-    ]
-    return [sides[0], sides[-1]]
+    sides = [(said, said.decision and said.decision.target) for said in (entry.sides[0], entry.sides[-1])]
+    return [{"said": str(said), "target": target.label if target else None} for said, target in sides]
 
 
 def _existing(taxonomy: Taxonomy, labels: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import Answer, DecisionRequest, clean_label, decide
 from taxograft.workspace.entries import OWN
 from taxograft.workspace.event_log import Statement
-from taxograft.workspace.pending import LeftOut
+from taxograft.workspace.pending import LeftOut, some
 
 _LOST_LETTERS = re.compile(r"\?\?|\ufffd|^\?|\w\?\w")
 
@@ -77,19 +77,24 @@ class SheetReading:
         decide(board, Answer.parse({"accept_above": accept_above}), place="bulk", among=free)
 
     def _place_of(self, path: Path) -> str:
-        """A file is the same sheet as before, unless it has new decisions and none of its old ones."""
+        """A file that lacks some of its earlier decisions, and has others, is taken for another's copy."""
         board, name = self._board, f"sheet:{self._board.store.relative(path)}\t"
         last = board.log.last_step(name)
         place = last.place if last else name
-        before = {id: self._said_here(id, row, place) for id, row in self._matched.by_id.items()}
-        old_rows = [self._matched.by_id[id] for id, said in before.items() if said and said.decision]
-        has_new = any(not before[id] and not row.untouched for id, row in self._matched.by_id.items())
-        if old_rows and has_new and all(row.untouched for row in old_rows):
-            self.notes.append(
-                f"{path.name} seems to be another copy than before, so its earlier decisions stay."
-            )
-            return f"{name}{board.log.version}"
-        return place
+        lacking, has_news = [], bool(self._matched.own)
+        for id, row in self._matched.by_id.items():
+            said = self._said_here(id, row, place)
+            if not row.is_silent:
+                has_news |= not said or said.row != row.digest
+            elif said and said.decision:
+                lacking.append(row.label)
+        if not (lacking and has_news):
+            return place
+        self.notes.append(
+            f"{path.name} seems to be another copy than before, so what that said of {some(lacking)} stays. "
+            "Change it in the page or a new sheet."
+        )
+        return f"{name}{board.log.version}"
 
     def _said_here(self, id: str, row: Row, place: str) -> Statement | None:
         """What this row said when the sheet was last applied."""
@@ -141,7 +146,7 @@ class SheetReading:
                 raise InputError(f"conflict: the row was applied before, and then {since}, which stands")
             return None
         seen = self._seen(row, entry)
-        if row.decision:
+        if row.decision and not row.untouched:
             details = self._details(row, entry)
             decision = "synonym" if "synonym_of" in details else row.decision
             return DecisionRequest(id=entry.id, decision=decision, seen=seen, **details)

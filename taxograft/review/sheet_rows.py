@@ -57,6 +57,11 @@ class Row:
         return self.exported.startswith(self.stamp) and not self.path_edited
 
     @property
+    def is_silent(self) -> bool:
+        """Whether it is as in a copy that nobody has filled in."""
+        return self.untouched or not (self.decision or self.was_decided)
+
+    @property
     def was_decided(self) -> bool:
         return self.exported.partition("-")[0] in ("accept", "reject", "synonym")
 

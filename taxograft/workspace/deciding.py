@@ -110,7 +110,7 @@ def _unseen(board: Board, id: str, said: Statement) -> Statement | None:
     """Another's decision that this one would overrule unknowingly."""
     standing = board.entries[id].statements if id in board.entries else ()
     unseen = (other for other in standing if other.decision and not said.replaces(other))
-    return next((other for other in unseen if said.decision is None or said.contradicts(other)), None)
+    return next((other for other in unseen if said.contradicts(other)), None)
 
 
 def _statement(
@@ -129,10 +129,9 @@ def _statement(
     if request.decision == "undo":
         return entry.id, said
     if request.decision in ("keep", "take"):
-        sides = [other.decision for other in entry.statements if other.decision]
         if not entry.conflict:
             raise InputError(f'There is no conflict about "{entry.label}" any more.')
-        return entry.id, replace(said, decision=sides[0 if request.decision == "keep" else -1])
+        return entry.id, replace(said, decision=entry.sides[0 if request.decision == "keep" else -1].decision)
     before = draft[entry.id].decision if entry.id in draft else entry.decision
     decision = _decision(board, entry, before, request, draft)
     asks_again = entry.removed and said.seen >= board.written_at

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import dropwhile
 from typing import Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
@@ -54,11 +55,15 @@ class Entry:
         return not (self.twin_of or self.foreign) and (self.in_file_as is None or self.state == "dropped")
 
     @property
+    def sides(self) -> list[Statement]:
+        """The statement whose decision stands, and those that were made against it without seeing it."""
+        said = list(dropwhile(lambda statement: statement.decision is None, self.statements))
+        return said[:1] + [statement for statement in said[1:] if statement.contradicts(said[0])]
+
+    @property
     def conflict(self) -> str:
-        """What differs, where decisions were made without seeing each other."""
-        said = [statement for statement in self.statements if statement.decision]
-        rivals = [statement for statement in said[1:] if statement.contradicts(said[0])]
-        return f"{said[0]}, but {' and '.join(map(str, rivals))}" if rivals else ""
+        sides = self.sides if len(self.statements) > 1 else ()
+        return f"{sides[0]}, but {' and '.join(map(str, sides[1:]))}" if len(sides) > 1 else ""
 
     @property
     def named_by_hand(self) -> bool:

@@ -60,16 +60,18 @@ class Statement:
     """The proposal itself, if it is the maker's own."""
 
     def replaces(self, earlier: "Statement") -> bool:
-        """One can overrule only oneself, or what one has seen."""
-        return earlier.number <= self.seen or earlier.place == self.place
+        """One can overrule only oneself, or what one has seen. A blank row may be another copy's."""
+        is_blank_row = bool(self.row) and self.decision is None
+        return earlier.number <= self.seen or (earlier.place == self.place and not is_blank_row)
 
     def contradicts(self, other: "Statement") -> bool:
-        return bool(self.decision and other.decision and not self.decision.agrees_with(other.decision))
+        """Whether it goes against the other's decision, if only by taking it back."""
+        return bool(other.decision and not (self.decision and self.decision.agrees_with(other.decision)))
 
     @property
     def verb(self) -> str:
         if self.decision is None:
-            return "reopened"
+            return "left blank" if self.row else "reopened"
         if self.decision.state != "accepted":
             return {"rejected": "rejected", "synonym": "made a synonym"}[self.decision.state]
         if self.proposal:

@@ -1,11 +1,18 @@
 """What decided proposals add to a file, and what is held back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from taxograft.taxonomy import Addition
 from taxograft.taxonomy.labels import exact_key
 from taxograft.workspace.board import Board, Entry
+
+_NAMED = 10
+
+
+def some(labels: Sequence[str]) -> str:
+    more = f" and {len(labels) - _NAMED:,} more" if len(labels) > _NAMED else ""
+    return ", ".join(f'"{label}"' for label in labels[:_NAMED]) + more
 
 
 @dataclass(frozen=True)

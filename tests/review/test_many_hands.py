@@ -37,6 +37,51 @@ def test_only_what_was_changed_in_a_copy_counts(review, sheet, folders):
     assert applied(review, copy).paths == applied(review, sheet).paths == {CASES, DRONES}
 
 
+def handed_in(review, sheet, words):
+    """A copy of the sheet, filled in and saved where the last one was."""
+    copy = shutil.copy(sheet, "handed in.csv")
+    fill(copy, {label: {"decision": word} for label, word in words.items()})
+    return applied(review, copy)
+
+
+@pytest.mark.parametrize(("shared", "kept"), [("yes", {DRONES}), ("no", set())])
+def test_copies_at_one_path_that_share_a_row_undo_nothing(review, sheet, shared, kept):
+    first = {"Cases": "yes", "Drones": "yes", "Loudspeakers": "no"}
+    second = {"Drones": shared, "Headphones": "yes"}
+    handed_in(review, sheet, first)
+    for words in (second, second, first):
+        result = handed_in(review, sheet, words)
+        assert (result.paths, result.undecided) == ({CASES, "Audio > Headphones", *kept}, 2)
+        assert [item.label for item in result.left_out] == ["Drones"] * (shared == "no")
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"),
+    [("yes", "accepted"), ("no", "rejected"), ("keep", "accepted"), ("take", "undecided")],
+)
+def test_a_row_that_was_cleared_or_is_another_copys_is_asked_about(review, sheet, answer, state):
+    handed_in(review, sheet, {"Cases": "yes", "Drones": "yes"})
+    for _ in range(2):
+        result = handed_in(review, sheet, {"Drones": "yes"})
+        (item,) = result.left_out
+        assert result.paths == {DRONES}
+        assert "accepted in handed in.csv, but left blank in handed in.csv" in item.reason
+    if answer in ("keep", "take"):
+        in_tab("a", review.board, "Cases", answer)
+    result = handed_in(review, sheet, {"Drones": "yes", "Cases": answer * (answer in ("yes", "no"))})
+    review.refresh()
+    assert (named(review.board, "Cases").state, result.left_out) == (state, [])
+
+
+def test_clearing_a_row_is_a_conflict_with_a_decision_that_it_has_not_seen(review):
+    in_tab("a", review.board, "Cases", "accept")
+    review.write_sheet(sheet := Path("review.csv"))
+    in_tab("a", review.board, "Cases", "rename", label="Bags")
+    fill(sheet, {"Cases": {"decision": ""}})
+    result = applied(review, sheet)
+    assert (result.paths, "left blank in review.csv" in result.left_out[0].reason) == (set(), True)
+
+
 @pytest.mark.parametrize(
     ("decision", "details", "kept"),
     [
@@ -79,7 +124,7 @@ def test_an_old_sheet_does_not_overrule_what_was_decided_since(review, sheet, na
 
 def test_a_sheet_may_change_its_own_mind_and_agree_with_the_page(review, sheet):
     in_tab("a", review.board, "Drones", "accept")
-    for word, expected in (("accept", {CASES}), ("reject", set()), ("accept", {CASES}), ("", set())):
+    for word, expected in (("accept", {CASES}), ("reject", set()), ("accept", {CASES})):
         fill(sheet, {"Cases": {"decision": word}, "Drones": ACCEPT})
         result = applied(review, sheet)
         assert (result.paths, result.left_out) == ({DRONES, *expected}, [])

@@ -1,5 +1,6 @@
 """Tools that hand in concepts and show the review. Deciding and applying need the host's leave."""
 
+import secrets
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +17,8 @@ from taxograft.settings import ProposalSettings
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.tools.host import Host, as_tool
 from taxograft.workspace.board import Board, Entry, State
-from taxograft.workspace.deciding import Answer, DecisionRequest, decide
+from taxograft.workspace.deciding import Answer, ConflictError, DecisionRequest, decide
+from taxograft.workspace.event_log import EventLog
 
 _PAGE = 100
 _Text = Annotated[str, Field(max_length=2000)]
@@ -55,11 +57,15 @@ def make_propose_concepts(host: Host) -> BaseTool:
             "concepts": [one.model_dump() for one in concepts],
             "settings": settings,
         }
+        # Taken first, so that it covers no decision that the answer lacks.
+        seen = EventLog(host.store_of(host.read(taxonomy))).version
         output = Job(suggest, host.resources(), inputs).run()
         shown = ("id", "label", "verdict", "reason", "synonym_of", "decision")
         return [
             *(
-                {"parent": PATH_SEPARATOR.join(p["path"])} | {n: p[n] for n in shown if p[n]}
+                {"parent": PATH_SEPARATOR.join(p["path"])}
+                | {n: p[n] for n in shown if p[n]}
+                | ({"seen": seen} if p["decision"] else {})
                 for p in output["proposals"]
             ),
             *output["failures"],
@@ -92,6 +98,7 @@ def make_list_proposals(host: Host) -> BaseTool:
 
 def make_decide_proposals(host: Host) -> BaseTool:
     host.require("can_decide")
+    place = f"agent:{secrets.token_hex(4)}"
 
     def decide_proposals(taxonomy: str, decisions: list[DecisionRequest]) -> dict[str, Any]:
         """Record the owner's decisions on proposals. If one does not fit, none is recorded.
@@ -99,9 +106,14 @@ def make_decide_proposals(host: Host) -> BaseTool:
         Args:
             taxonomy: The path of the taxonomy's file, which is not changed.
             decisions: Each has an id; "rename" takes a label, "move" a parent, "synonym" synonym_of.
+                To change a decision, also give the "seen" that the proposal was listed with.
         """
         board = _review(host, taxonomy).board
-        changed = decide(board, Answer.parse(decisions), place="agent")
+        answer = Answer.parse({"decisions": decisions, "seen": 0})
+        try:
+            changed = decide(board, answer, place=place)
+        except ConflictError as error:
+            raise InputError(f'{error} Give the "seen" that list_proposals shows for it.') from None
         return {"changed": changed, "counts": board.counts()}
 
     return as_tool(decide_proposals)
@@ -147,6 +159,8 @@ def _row(board: Board, entry: Entry) -> dict[str, Any]:
     row = {"id": entry.id, "parent": PATH_SEPARATOR.join(board.path(entry)), "label": entry.label}
     more = {
         "state": entry.state,
+        "conflict": entry.conflict,
+        "seen": (entry.statements or entry.written) and board.log.version,
         "score": proposal.score and round(proposal.score, 2),
         "proposed_as": proposal.label != entry.label and proposal.label,
         "synonym_of": entry.synonym_of and board.label(entry.synonym_of),

@@ -83,6 +83,29 @@ def test_deciding_and_applying_need_the_hosts_leave():
     assert Path("open/shop.csv").read_text(encoding="utf-8") == SHOP
 
 
+@pytest.mark.parametrize("shown_by", ["list_proposals", "propose_concepts"])
+def test_an_agent_overrules_only_what_it_was_shown(shown_by):
+    agent, other = tools(can_decide=True), tools(can_decide=True)
+
+    def crates(call):
+        if shown_by == "list_proposals":
+            return call(shown_by)["proposals"][0]
+        return call(shown_by, concepts=IDEAS[:1])[0]
+
+    def say(call, row, decision, **more):
+        request = {name: row[name] for name in ("id", "seen") if name in row} | {"decision": decision} | more
+        return call("decide_proposals", decisions=[request])
+
+    [undecided] = agent("propose_concepts", concepts=IDEAS[:1])
+    Path("sheet.csv").write_text("parent,label,decision\nDog,Crates,reject\n")
+    taxograft.apply("open/shop.csv", "sheet.csv")
+    assert say(agent, undecided, "accept").startswith('"Crates" was rejected in sheet.csv')
+    rejected = crates(agent)
+    assert say(other, rejected, "rename", label="Cages")["changed"] == 1
+    assert say(agent, rejected, "reject").startswith('"Crates" was renamed to "Cages" in the agent')
+    assert say(agent, crates(agent), "reject")["counts"]["rejected"] == 1
+
+
 @pytest.mark.parametrize("name", [".env", ".notes/plan.txt", "id_rsa", "settings.py", "link.txt"])
 def test_no_tool_reads_hidden_or_other_files(name):
     Path("open/.notes").mkdir()

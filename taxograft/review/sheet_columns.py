@@ -23,8 +23,14 @@ _OTHER_HEADINGS = {"child": "label", "decisions": "decision"}
 _ASKS = re.compile(
     r"accept|approv|reject|decis|verdict|includ|exclud|\b(keep|ok|add|skip)\b|\?", re.IGNORECASE
 )
+# Yes and no look the same under any heading, so only these are known to say what a thing is like.
+_FACT = re.compile(
+    r"(is )?(in stock|out of stock|on sale|in season|seasonal|taxable|tax exempt|organic|vegan|vegetarian"
+    r"|halal|kosher|\w+ free|frozen|chilled|perishable|fragile|hazardous|digital|featured|age restricted|leaf"
+    r"|country|country code|language|locale)"
+)
 _NO = re.compile(
-    r"(no|n|nope|not|never|false|reject\w*|declin\w*|den(y|ied)|drop|skip|exclude\w*|remove|delete|pending"
+    r"(no|n|nope|bad|wrong|discard\w*|omit|disagree|👎|not|never|false|reject\w*|declin\w*|den(y|ied)|drop|skip|exclude\w*|remove|delete|pending"
     r"|nein|falsch|ablehnen|abgelehnt|non|faux|refusé|não|nao|falso|nee|nej|nei|ei|nie|ne|nem|nu|hayır"
     r"|нет|ні|όχι|لا|לא|否|不|いいえ|아니[오요]|[✗✘❌×☐])(\s*[-–,;:(].*)?|(no|not|do not|don't) .*"
 )
@@ -81,6 +87,8 @@ def choice(text: str, where: str) -> Choice:
 
 def may_hold_decisions(title: str, cells: Sequence[str], decisions: Sequence[Choice] | None) -> bool:
     """Whether overlooking this column could add a row that is marked no, or is not marked yes."""
+    if _FACT.fullmatch(heading(title)):
+        return False
     words = [_word(cell) for cell in cells]
     is_flag = set(words) <= {"0", "1", ""}
     noes = [bool(_NO.fullmatch(word)) or (is_flag and word == "0") for word in words]

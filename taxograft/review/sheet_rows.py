@@ -117,8 +117,8 @@ def read_sheet_rows(path: Path) -> tuple[list[Row], list[str]]:
             column = [line[n] for line in lines.values()]
             if may_hold_decisions(title, column, decisions):
                 raise InputError(
-                    f'{path}: the column "{title}" seems to hold decisions. Put them under "decision" alone, '
-                    "as accept and reject, or remove the column."
+                    f'{path}: the column "{title}" seems to hold decisions. If it does, put them under '
+                    '"decision" alone, as accept and reject. If it does not, delete the column.'
                 )
             if any(column) and header[n] not in COLUMNS and role_of(title) in ("synonyms", "definition"):
                 notes.append(f'The column "{title}" of {path.name} is not applied.')

@@ -139,6 +139,7 @@ def test_a_sheet_may_change_its_own_mind_and_agree_with_the_page(review, sheet):
         "parent,label,Approved?\nAudio,Radios,yes\nAudio,Tapes,no\nAudio,Discs,ask Ann\n",
         "parent,label,Ann\nAudio,Radios,\nAudio,Tapes,no - too old\n",
         "parent,label,\nAudio,Radios,x\nAudio,Tapes,\n",
+        "parent,label,Status\nAudio,Radios,good\nAudio,Tapes,bad\n",
         "parent,label,use\nAudio,Radios,1\nAudio,Tapes,0\n",
         "parent,label,decision,Approved?\nAudio,Radios,yes,yes\nAudio,Tapes,yes,no\n",
         "parent,label,decision,Ann\nAudio,Headphones,,no\n",
@@ -148,6 +149,12 @@ def test_no_row_marked_no_is_added(review, text):
     with pytest.raises(InputError, match="seems to hold decisions"):
         applied(review, typed(text), accept_above=0.0)
     assert not review.board.log.current()
+
+
+@pytest.mark.parametrize("title", ["In stock", "is_organic", "Gluten-free?", "Country"])
+def test_a_column_of_facts_decides_nothing(review, title):
+    table = typed(f"parent,label,{title}\nAudio,Radios,\nAudio,Tapes,NO\n")
+    assert applied(review, table).paths == {"Audio > Radios", "Audio > Tapes"}
 
 
 def test_an_export_without_its_decision_column_accepts_nothing(review, sheet):

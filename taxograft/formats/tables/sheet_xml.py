@@ -11,8 +11,6 @@ from collections.abc import Mapping
 from html import escape
 from xml.etree.ElementTree import fromstring
 
-from openpyxl.utils import column_index_from_string, get_column_letter
-
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.tables.grid import GridChange
 
@@ -86,7 +84,7 @@ def change_sheet(data: bytes, title: str, last_row: int, change: GridChange) -> 
     def stretched(match: re.Match[str]) -> str:
         column, row = match[3], int(match[4])
         if match[2] == "dimension":
-            column = get_column_letter(max(column_index_from_string(column), width))
+            column = _letters(max(_number(column), width))
         return f'{match[1]}{column}{max(row, last_row + len(change.rows)) if row >= last_row else row}"'
 
     return _copy(archive, {name: _RANGE.sub(stretched, xml) for name, xml in parts.items()})
@@ -103,6 +101,14 @@ def _links(archive: zipfile.ZipFile, part: str) -> dict[str | None, str]:
     return {id: posixpath.normpath(posixpath.join(folder, path)).lstrip("/") for id, path in targets.items()}
 
 
+def _letters(column: int) -> str:
+    return _letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column else ""
+
+
+def _number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def _attribute(attributes: str, name: str) -> str:
     found = re.search(rf"""\s{name}=["']([^"']*)""", attributes)
     return found[1] if found else ""
@@ -112,7 +118,7 @@ def _cells_of(row: re.Match[str] | None) -> dict[int, re.Match[str]]:
     cells, column = {}, -1
     for cell in _CELL.finditer(row[2] or "") if row else ():
         letters = _attribute(cell[1], "r").rstrip("0123456789")
-        column = column_index_from_string(letters) - 1 if letters else column + 1
+        column = _number(letters) - 1 if letters else column + 1
         cells[column] = cell
     return cells
 
@@ -133,7 +139,7 @@ def _with_cells(xml: str, last_row: int, change: GridChange) -> str:
         for column, value in values.items():
             model = models[column][0] if column in models else ""
             if value or (model and column not in cells):
-                cells[column] = _cell(prefix, f"{get_column_letter(column + 1)}{number}", value, model)
+                cells[column] = _cell(prefix, f"{_letters(column + 1)}{number}", value, model)
         attributes = re.sub(r'\s(r|spans)="[^"]*"', "", old[number][1]) if number in old else ""
         content = "".join(cells[column] for column in sorted(cells))
         rows[number] = f'<{prefix}row r="{number}"{attributes}>{content}</{prefix}row>'

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taxograft.api.applying import apply
+    from taxograft.api.describing import describe
     from taxograft.api.loading import load
     from taxograft.api.proposing import expand, extract, place
     from taxograft.api.refiling import refile
 
-__all__ = ["apply", "expand", "extract", "load", "place", "refile"]
+__all__ = ["apply", "describe", "expand", "extract", "load", "place", "refile"]
 
 # Imported on first use, so that reading a file loads neither LangGraph nor torch.
 _MODULES = {
     "apply": "applying",
+    "describe": "describing",
     "expand": "proposing",
     "extract": "proposing",
     "load": "loading",

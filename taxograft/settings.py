@@ -95,6 +95,7 @@ class ProposalSettings(RunSettings):
     guidance: str = Field("", max_length=1000, description="House rules, such as 'no brand names'.")
     wave_size: int = Field(16, ge=1, le=1024, description="Items that are worked on, and saved, together.")
     max_tokens: int | None = Field(None, ge=1, description="Stop before the models have used more tokens.")
+    describe: bool = Field(True, description="Draft what most of a new concept's neighbours have.")
     review: bool = Field(False, description="Pause at the end for a person's decisions.")
 
     @property
@@ -112,6 +113,7 @@ class ExpandSettings(ProposalSettings):
             "expand_root": False,
             "min_accepted": 1,
             "max_drop": 0.05,
+            "describe": False,
         }
     }
 
@@ -164,7 +166,7 @@ class PlaceSettings(ProposalSettings):
 
 class ExtractSettings(ProposalSettings):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "paper": {"read": "all", "wave_size": 10, "validator": "none"}
+        "paper": {"read": "all", "wave_size": 10, "validator": "none", "describe": False}
     }
 
     relations: list[Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=60)]] | None = Field(

@@ -2,6 +2,7 @@
 
 import typer
 
+from taxograft.cli.eval_describe import describe
 from taxograft.cli.eval_documents import placement, prose, triples
 from taxograft.cli.eval_expansion import ablation, lite, masked, speed, validators
 from taxograft.cli.eval_items import items
@@ -19,3 +20,4 @@ eval_app.command()(triples)
 eval_app.command()(prose)
 eval_app.command()(placement)
 eval_app.command()(items)
+eval_app.command()(describe)

@@ -9,6 +9,7 @@ import typer
 
 from taxograft.cli.apply import apply
 from taxograft.cli.convert import convert
+from taxograft.cli.describe import describe
 from taxograft.cli.evals import eval_app
 from taxograft.cli.example import example
 from taxograft.cli.expand import expand
@@ -38,6 +39,7 @@ app.command()(train)
 app.command()(inspect)
 app.command()(convert)
 app.command()(review)
+app.command()(describe)
 app.command()(apply)
 app.command()(mcp)
 app.command()(example)

@@ -58,6 +58,12 @@ _OPTIONS: dict[str, Any] = {
     "encoding": Encoding,
     "id_range": IdRange,
     "workspace": Workspace,
+    "describe": Annotated[
+        bool | None,
+        typer.Option(
+            "--describe/--no-describe", help="Draft the definitions and translations that neighbours have."
+        ),
+    ],
 }
 for _names, (_kind, _metavar, _help) in _TABLE.items():
     _name, *_flags = _names.split()
@@ -66,7 +72,7 @@ for _names, (_kind, _metavar, _help) in _TABLE.items():
 
 READING = "language columns encoding"
 METHOD = f"model validator threshold judge_model embedder {READING}"
-RUNNING = f"{METHOD} workspace max_tokens concurrency wave_size ray ray_workers"
+RUNNING = f"{METHOD} describe workspace max_tokens concurrency wave_size ray ray_workers"
 
 
 def with_options(names: str) -> Callable[[Command], Command]:

@@ -24,14 +24,18 @@ def run_command(
         show(stopped.result)
         raise
     show(result)
-    if calls := result.usage["calls"]:
-        read, written = result.usage["input_tokens"], result.usage["output_tokens"]
-        print(
-            f"Used {counted(calls, 'call')}, with {read:,} tokens read and {written:,} written.",
-            file=sys.stderr,
-        )
+    report_usage(result.usage)
     if any(stop["reason"].startswith("limit of tokens") for stop in result.stops):
         print(
             "Stopped at the limit of tokens. The same command goes on, with as many again.", file=sys.stderr
         )
     report_failures(result.failures, nouns[1])
+
+
+def report_usage(usage: dict[str, int]) -> None:
+    if calls := usage["calls"]:
+        read, written = usage["input_tokens"], usage["output_tokens"]
+        print(
+            f"Used {counted(calls, 'call')}, with {read:,} tokens read and {written:,} written.",
+            file=sys.stderr,
+        )

@@ -49,7 +49,10 @@ class System:
         What an interrupted eval has generated comes back from the cache of replies.
         """
         with TemporaryDirectory(prefix="taxograft-", ignore_cleanup_errors=True) as own:
-            inputs = {"taxonomy": taxonomy, "settings": self.given | {"workspace": workspace or own}}
+            inputs = {
+                "taxonomy": taxonomy,
+                "settings": {"describe": False} | self.given | {"workspace": workspace or own},
+            }
             return Result(**Job(expand, self.resources, inputs).run())
 
     def validation(self, taxonomy: Taxonomy, scope: Sequence[str] | None = None) -> Validation:

@@ -58,6 +58,7 @@ class Builder:
         deprecated: bool = False,
         other_definitions: Collection[tuple[str, str]] = (),
         notation: str = "",
+        sources: Collection[str] = (),
     ) -> None:
         """`label` is already clean. A concept may be given again, as when it has a row per parent."""
         shelf = self.deprecated if deprecated else self.concepts
@@ -66,7 +67,10 @@ class Builder:
                 self._report_clash(known, label)
             label, names = known.label, (*known.names, *names)
             definition, notation = known.definition or definition, known.notation or notation
-            other_definitions = known.other_definitions or other_definitions
+            other_definitions, sources = (
+                known.other_definitions or other_definitions,
+                known.sources or sources,
+            )
         elif len(shelf) >= MAX_CONCEPTS:
             raise BadFileError(f"there are more than {MAX_CONCEPTS:,} concepts, which is the limit.")
         shelf[id] = Concept(
@@ -76,6 +80,7 @@ class Builder:
             definition and clean(definition),
             tuple((tag, clean(text)) for tag, text in other_definitions) if other_definitions else (),
             notation and clean(notation),
+            tuple(map(clean, sources)) if sources else (),
         )
 
     def link(self, parent: str, child: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean, path_id
@@ -10,6 +10,9 @@ from taxograft.formats.ids import Minter, parse_range
 from taxograft.formats.limits import MAX_DEPTH
 from taxograft.formats.source import Change, Source
 from taxograft.taxonomy import Addition, Concept, Taxonomy
+from taxograft.taxonomy.citing import Citing
+from taxograft.taxonomy.details import DEFINITION, NAME_KINDS, with_details, with_provenance
+from taxograft.taxonomy.labels import name_key
 
 
 @dataclass
@@ -85,15 +88,50 @@ def plan(
             continue
         grown.add(Concept(id, label), parent)
         change.new[id], families[parent][label] = parent, id
+        if addition.details:
+            change.details[id] = [replace(detail, text=clean(detail.text)) for detail in addition.details]
+    _settle_details(change)
     for reference, synonym in synonyms:
         concept, synonym = grown[real_id(reference)], clean(synonym)
-        if synonym not in ("", concept.label, *concept.synonyms, *change.synonyms.get(concept.id, ())):
+        if synonym not in ("", concept.label, *concept.synonyms, *change.new_synonyms(concept.id)):
             change.synonyms.setdefault(concept.id, []).append(synonym)
-    if change.synonyms:
-        concepts = (c.with_synonyms(*change.synonyms.get(c.id, ())) for c in grown)
+    if change.synonyms or change.details:
+        concepts = (_described(concept, change) for concept in grown)
         edges = ((parent, c.id) for c in grown for parent in grown.parents(c.id))
         change.taxonomy = Taxonomy(concepts, edges, language=grown.language, deprecated=grown.deprecated)
     return change
+
+
+def _settle_details(change: Change) -> None:
+    """A draft's name may have been taken since it was checked, and only now do all concepts have ids."""
+    grown, claimed = change.taxonomy, dict[str, str]()
+    citing = Citing(grown)
+    for id, details in change.details.items():
+        label, kept = grown.label(id), []
+        for detail in dict.fromkeys(details):
+            is_name = detail.kind in NAME_KINDS
+            if not detail.text or (is_name and not detail.language and detail.text == label):
+                continue
+            if is_name:
+                owners = {
+                    claimed.setdefault(name_key(detail.text), label),
+                    *grown.labels(grown.named(detail.text)),
+                }
+                if detail.drafted_by and owners != {label}:
+                    change.notes.append(
+                        f'"{label}" did not get the drafted name "{detail.text}", which another concept has.'
+                    )
+                    continue
+            elif detail.drafted_by and detail.field == DEFINITION:
+                detail = replace(detail, text=citing.cite(detail.text, change.new[id]))
+            kept.append(detail)
+        details[:] = kept
+
+
+def _described(concept: Concept, change: Change) -> Concept:
+    if details := change.details.get(concept.id):
+        concept = with_details(concept, with_provenance(details))
+    return concept.with_synonyms(*change.synonyms.get(concept.id, ()))
 
 
 def _is_in_range(id: str, id_range: str | None) -> bool:

@@ -12,9 +12,11 @@ from taxograft.errors import InputError
 from taxograft.formats.iris import iri_of
 from taxograft.formats.outline import markdown_text, protected
 from taxograft.formats.paths import Separator
+from taxograft.formats.roles import join_list
 from taxograft.formats.tables.columns import protect_entities
 from taxograft.formats.tables.rows import table_bytes
 from taxograft.taxonomy import Concept, Taxonomy
+from taxograft.taxonomy.details import SOURCE, Field, in_order
 
 _RDF = (".ttl", ".rdf", ".nt", ".jsonld", ".owl")
 Converter = Callable[[Taxonomy, bool, list[str]], bytes]
@@ -67,22 +69,42 @@ def _details(taxonomy: Taxonomy) -> dict[str, int]:
         "synonyms": sum(len(concept.synonyms) for concept in taxonomy),
         "definitions": sum(bool(concept.definition) for concept in taxonomy),
         "deprecated_concepts": len(taxonomy.deprecated),
-        **_translations_and_notations(taxonomy),
+        "texts_in_other_languages": sum(
+            len(c.names) - len(c.synonyms) + len(c.other_definitions) for c in taxonomy
+        ),
+        "sources": sum(len(concept.sources) for concept in taxonomy),
+        "notations": _notations(taxonomy),
     }
 
 
-def _translations_and_notations(taxonomy: Taxonomy) -> dict[str, int]:
-    others = (len(c.names) - len(c.synonyms) + len(c.other_definitions) for c in taxonomy)
-    return {"texts_in_other_languages": sum(others), "notations": sum(bool(c.notation) for c in taxonomy)}
+def _notations(taxonomy: Taxonomy) -> int:
+    return sum(bool(concept.notation) for concept in taxonomy)
+
+
+def _texts(concept: Concept) -> dict[Field, list[str]]:
+    texts: dict[Field, list[str]] = {SOURCE: list(concept.sources)} if concept.sources else {}
+    for tag, definition in (("", concept.definition), *concept.other_definitions):
+        texts |= {Field("definition", tag): [definition]} if definition else {}
+    for name in concept.names:
+        texts.setdefault(Field(name.scope, name.language), []).append(name.text)
+    return texts
 
 
 def _table(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
     taxonomy = taxonomy if has_ids else _numbered(taxonomy)
-    rows = [["id", "label", "parent_id", "parent"]]
+    fields = in_order(field for concept in taxonomy for field in _texts(concept))
+    rows = [["id", "label", "parent_id", "parent", *map(str, fields)]]
     for id in taxonomy.walk():
         parents = [[parent, taxonomy.label(parent)] for parent in taxonomy.parents(id)]
-        rows += ([id, taxonomy.label(id), *parent] for parent in parents or [["", ""]])
-    _note_losses("A table of edges", notes, **_details(taxonomy))
+        texts = _texts(taxonomy[id])
+        cells = [(join_list if field.is_list else "; ".join)(texts.get(field, [])) for field in fields]
+        rows += ([id, taxonomy.label(id), *parent, *cells] for parent in parents or [["", ""]])
+    _note_losses(
+        "A table of edges",
+        notes,
+        deprecated_concepts=len(taxonomy.deprecated),
+        notations=_notations(taxonomy),
+    )
     return table_bytes([list(map(protect_entities, row)) for row in rows], suffix)
 
 
@@ -127,19 +149,19 @@ def _outline(taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
 
 
 def _record(concept: Concept, has_ids: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {"name": concept.label, "synonyms": [], "definition": concept.definition}
-    for name in concept.names:
-        if not name.language:
-            key = "synonyms" if name.means_the_same else f"{name.scope}_synonyms"
-            fields.setdefault(key, []).append(name.text)
-    return ({"id": concept.id} if has_ids else {}) | {key: value for key, value in fields.items() if value}
+    record: dict[str, Any] = ({"id": concept.id} if has_ids else {}) | {"name": concept.label}
+    texts = _texts(concept)
+    for field in in_order(texts):
+        many = field.is_list or len(texts[field]) > 1
+        record[str(field).replace("label_", "name_")] = texts[field] if many else texts[field][0]
+    return record
 
 
 def _nested(suffix: str, taxonomy: Taxonomy, has_ids: bool, notes: list[str]) -> bytes:
     """A concept with several parents stands under each with the same id; its children follow it once."""
     if not has_ids and len(taxonomy) != sum(1 for _ in _places(taxonomy)):
         taxonomy, has_ids = _numbered(taxonomy), True
-    _note_losses("A tree of records", notes, **_translations_and_notations(taxonomy))
+    _note_losses("A tree of records", notes, notations=_notations(taxonomy))
     lists: list[list[dict[str, Any]]] = [[]]
     for path, _ in _places(taxonomy):
         record: dict[str, Any] = _record(taxonomy[path[-1]], has_ids) | {"children": []}

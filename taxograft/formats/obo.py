@@ -2,19 +2,27 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import Builder, clean
+from taxograft.formats.conventions import commonest
 from taxograft.formats.derived import note_unfilled
-from taxograft.formats.details import SCOPES, noted_name
-from taxograft.formats.iris import OBO, in_own_space, note_foreign_ids
+from taxograft.formats.details import SCOPES, is_noted, noted_name, noted_text
+from taxograft.formats.iris import OBO, in_own_space, note_foreign_ids, obo_curie
+from taxograft.formats.rdf.terms import DCTERMS, Value
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
-from taxograft.taxonomy import Name
+from taxograft.taxonomy import Detail, Name
+from taxograft.taxonomy.details import DRAFTED, NAME_KINDS, Field
 
 _TAG = re.compile(r"[\w-]+")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _COMMENT = re.compile(r"((?:[^\\!]|\\.)*?)(?:\s\{[\w:/.#-]+\s*=.*\})?\s*(?:(?<!\S)!.*)?")
+_REFERENCE = re.compile(r'((?:[^\\\s,\]"]|\\.)+)(?:\s+"((?:[^"\\]|\\.)*)")?|\].*')
+_ID = re.compile(r"[A-Za-z][\w.-]*:[^\s\"{}!]+")
+_OURS = "taxograft:"
+"""A reference needs an id. A source in words stands as the description of one of ours."""
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 
@@ -25,8 +33,10 @@ class _Term:
     name: str = ""
     namespace: str = ""
     definition: str = ""
+    sources: tuple[str, ...] = ()
     obsolete: bool = False
     synonyms: list[Name] = field(default_factory=list)
+    synonym_types: list[str] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
     synonyms_after: int = 0
     """The line that a new synonym follows, by the format's order of tags."""
@@ -45,6 +55,22 @@ def _unquoted(value: str) -> str:
 
 def _escaped(text: str) -> str:
     return re.sub(r'[\\!{}]|^"', r"\\\g<0>", text)
+
+
+def _quoted(text: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+
+
+def _references(text: str) -> tuple[str, ...]:
+    """Those of a list in brackets."""
+    found = _REFERENCE.findall(text.partition("[")[2])
+    return tuple(_unescaped(words if id.startswith(_OURS) else id) for id, words in found if id)
+
+
+def _reference(source: str) -> str:
+    if _ID.fullmatch(source):
+        return re.sub(r"[\\,\[\]]", r"\\\g<0>", source)
+    return f"{_OURS}{'draft' if source.startswith(DRAFTED) else 'source'} {_quoted(source)}"
 
 
 class Obo(Source):
@@ -66,7 +92,9 @@ class Obo(Source):
             # A stanza without a name only mentions a term of another ontology, or adds to one of this.
             if term.name or term.obsolete:
                 names = term.synonyms and [noted_name(name, given.language) for name in term.synonyms]
-                found.add(term.id, term.name or term.id, names, term.definition, term.obsolete)
+                found.add(
+                    term.id, term.name or term.id, names, term.definition, term.obsolete, sources=term.sources
+                )
         self._terms = {term.id: term for term in terms if term.name}
         prefixes = {id.partition(":")[0] for id in found.concepts}
         for term in terms:
@@ -114,10 +142,11 @@ class Obo(Source):
             if not (quoted := _QUOTED.match(value)):
                 raise BadFileError(f"the text of this {tag} must be in quotation marks.", number + 1)
             if tag == "def":
-                term.definition = _unescaped(quoted[1])
+                term.definition, term.sources = _unescaped(quoted[1]), _references(value[quoted.end() :])
             else:
                 said = re.split("[ _]", tag if "_" in tag else value[quoted.end() :].strip())[0]
                 term.synonyms.append(Name(_unescaped(quoted[1]), SCOPES.get(said.lower(), "related")))
+                term.synonym_types.append("".join(value[quoted.end() :].partition("[")[0].split()[1:2]))
         elif tag not in ("alt_id", "comment", "subset"):
             term.obsolete |= tag == "is_obsolete" and value.startswith("true")
             return
@@ -130,10 +159,50 @@ class Obo(Source):
     def reserved_ids(self) -> set[str]:
         return self._reserved
 
+    def holds(self, field: Field) -> bool:
+        """OBO has no languages, so only those that the file's own synonyms mark."""
+        return not field.language or (field.kind in NAME_KINDS and field.language in self._synonym_forms)
+
+    @cached_property
+    def _synonym_forms(self) -> dict[str, tuple[bool, str]]:
+        """By language: whether a synonym's text ends in a note, and its type."""
+        forms: dict[str, list[tuple[bool, str]]] = {"": []}
+        for term in self._terms.values():
+            for name, type in zip(term.synonyms, term.synonym_types, strict=True):
+                language = noted_name(name, self.given.language).language
+                forms.setdefault(language, []).append((is_noted(name.text), type if language else ""))
+        return {language: commonest(found, (False, "")) for language, found in forms.items()}
+
+    def annotations(self, detail: Detail) -> list[tuple[str, Value]]:
+        if detail.kind in NAME_KINDS and self._synonym_forms.get(detail.language, (False,))[0]:
+            detail = Detail("exact" if detail.kind == "label" else detail.kind, noted_text(detail))
+        return super().annotations(detail)
+
+    def _synonym(self, name: Detail) -> str:
+        has_note, type = self._synonym_forms[name.language]
+        scope = "EXACT" if name.kind == "label" else name.kind.upper()
+        parts = _quoted(noted_text(name) if has_note else name.text), scope, type
+        return f"synonym: {' '.join(filter(None, parts))} [{f'{_OURS}draft' * bool(name.drafted_by)}]"
+
+    def _clauses(self, details: list[Detail]) -> list[str]:
+        """In the format's order of tags."""
+        sources = [detail.text for detail in details if detail.kind == "source"]
+        references = ", ".join(map(_reference, sources))
+        definitions = [f"def: {_quoted(d.text)} [{references}]" for d in details if d.kind == "definition"]
+        return [
+            *definitions,
+            *(self._synonym(detail) for detail in details if detail.kind in NAME_KINDS),
+            *(f"xref: {_reference(obo_curie(d.text) or d.text)}" for d in details if d.kind == "match"),
+            *(
+                f"property_value: {DCTERMS}source {_quoted(text)} xsd:string"
+                for text in sources
+                if not definitions
+            ),
+        ]
+
     def extended(self, change: Change) -> bytes:
         def synonym_lines(id: str) -> list[str]:
-            texts = (re.sub(r'["\\]', r"\\\g<0>", name) for name in change.synonyms.get(id, ()))
-            return [f'synonym: "{text}" EXACT []' for text in texts]
+            return [self._synonym(Detail("exact", name)) for name in change.synonyms.get(id, ())]
 
         grown = change.taxonomy
         after = {self._terms[id].synonyms_after: synonym_lines(id) for id in change.old_synonyms()}
@@ -147,12 +216,19 @@ class Obo(Source):
                     f"id: {id}",
                     f"name: {_escaped(grown.label(id))}",
                     *([f"namespace: {namespace}"] if namespace else []),
-                    *synonym_lines(id),
+                    *self._clauses(
+                        [
+                            *change.details.get(id, ()),
+                            *(Detail("exact", name) for name in change.synonyms.get(id, ())),
+                        ]
+                    ),
                     f"is_a: {parent} ! {grown.label(parent)}",
                 ]
             )
         coined = [id for id in change.new if id.partition(":")[0] not in self._id_spaces]
         note_foreign_ids(coined, self._ontologies, change.notes)
-        if change.new and 2 * sum(bool(concept.definition) for concept in self.taxonomy) > len(self.taxonomy):
+        if any(not grown[id].definition for id in change.new) and 2 * sum(
+            bool(concept.definition) for concept in self.taxonomy
+        ) > len(self.taxonomy):
             note_unfilled(["def"], change.notes)
         return self._file.edited(self._file.insertions(after))

@@ -154,7 +154,7 @@ class Outline(Source):
         after: dict[int, list[str]] = {}
 
         def synonyms(id: str) -> list[str]:
-            return [f"{items[id].indent}{step}{{{name}}}" for name in change.synonyms.get(id, ())]
+            return [f"{items[id].indent}{step}{{{name}}}" for name in change.new_synonyms(id)]
 
         for id in change.old_synonyms():
             after[self._lines[id]] = synonyms(id)

@@ -9,7 +9,9 @@ from types import MappingProxyType
 from typing import Literal
 
 from taxograft.formats.builder import Builder
-from taxograft.taxonomy import Taxonomy
+from taxograft.formats.rdf.terms import OBO_PROPERTIES, Text, Value
+from taxograft.taxonomy import Detail, Taxonomy
+from taxograft.taxonomy.details import SYNONYMS, Field
 from taxograft.taxonomy.problems import Problem, find_problems
 
 Identity = Literal["id", "code", "label", "path"]
@@ -38,6 +40,8 @@ class Change:
     notes: list[str] = field(default_factory=list)
     ids: dict[str, str] = field(default_factory=dict)
     """The id that each addition got."""
+    details: dict[str, list[Detail]] = field(default_factory=dict)
+    """The definitions, other names, sources and matches of new concepts."""
 
     def branches(self) -> Iterator[tuple[str, list[str]]]:
         """Each old concept that gains children, with all that is new below it, depth first.
@@ -50,6 +54,11 @@ class Change:
                 tops.setdefault(parent, []).append(id)
         for parent in sorted(tops, key=lambda id: -len(self.taxonomy.path(id))):
             yield parent, list(self.taxonomy.walk(tops[parent]))
+
+    def new_synonyms(self, id: str) -> list[str]:
+        """The exact ones in the taxonomy's language, whichever way they came."""
+        described = (detail.text for detail in self.details.get(id, ()) if detail.field == SYNONYMS)
+        return [*described, *self.synonyms.get(id, ())]
 
     def old_synonyms(self) -> dict[str, list[str]]:
         """The new synonyms of old concepts."""
@@ -85,6 +94,17 @@ class Source(ABC):
     @cached_property
     def problems(self) -> list[Problem]:
         return [*find_problems(self.taxonomy), *dict.fromkeys(self._reading_problems)]
+
+    def holds(self, field: Field) -> bool:
+        """Whether a new concept can be given this."""
+        return field == SYNONYMS and self.holds_synonyms
+
+    def annotations(self, detail: Detail) -> list[tuple[str, Value]]:
+        """A detail as RDF says it, for tools that keep the file as an ontology."""
+        tag = detail.language or self.taxonomy.language or ""
+        return [
+            (OBO_PROPERTIES[detail.kind], Text(detail.text, tag * (detail.kind not in ("source", "match"))))
+        ]
 
     def check_extendable(self) -> None:  # noqa: B027
         """Raise if the file's layout leaves no room for additions."""

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +15,12 @@ from taxograft.folders import cache_folder
 from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.changes import minter_for, plan
 from taxograft.formats.conversion import converter_for, with_iris
+from taxograft.formats.details import is_noted
 from taxograft.formats.files import check_writable, read_bytes, write_atomically
 from taxograft.formats.reading import parse
 from taxograft.formats.source import Change, GivenFile, Source
-from taxograft.taxonomy import Addition, Taxonomy
+from taxograft.taxonomy import Addition, Concept, Detail, Taxonomy
+from taxograft.taxonomy.details import Field, details_of, in_order, with_provenance
 
 
 def check_output(source: Source, out: Path | str, id_range: str | None = None) -> None:
@@ -51,9 +54,10 @@ def write_change(source: Source, change: Change, out: Path) -> list[str]:
     if not _same_format(source.path, out):
         if source.holds_more:
             change.notes.append(
-                f"{source.path.name} says more than ids, names, definitions, notations "
+                f"{source.path.name} says more than ids, names, definitions, sources, notations "
                 "and parents; only those are converted."
             )
+        keep_what_is_held(change, out.name, lambda field: field.kind != "match")
         taxonomy = with_iris(change.taxonomy, source.prefixes, out)
         has_ids = source.identity in ("id", "code")
         return change.notes + write_taxonomy(taxonomy, out, has_ids=has_ids, like=source.path)
@@ -61,6 +65,7 @@ def write_change(source: Source, change: Change, out: Path) -> list[str]:
         lost = sum(map(len, change.synonyms.values()))
         change.notes.append(f"{out.name} has no place for synonyms, so {lost} were not written.")
         change.synonyms = {}
+    keep_what_is_held(change, out.name, source.holds)
     data = source.given.data
     if change.new or change.synonyms:
         with naming(source.path):
@@ -74,6 +79,18 @@ def write_change(source: Source, change: Change, out: Path) -> list[str]:
     else:
         write_atomically(out, data, source.path)
     return change.notes
+
+
+def keep_what_is_held(change: Change, name: str, holds: Callable[[Field], bool]) -> None:
+    """Leave the details that can be written, with their provenance, and name the others."""
+    lost: Counter[Field] = Counter()
+    for id, details in change.details.items():
+        sourced = with_provenance([detail for detail in details if holds(detail.field)])
+        lost.update({detail.field for detail in (*details, *sourced) if not holds(detail.field)})
+        change.details[id] = [detail for detail in sourced if holds(detail.field)]
+    if lost:
+        fields = ", ".join(f"{field} ({lost[field]:,})" for field in in_order(lost))
+        change.notes.append(f"{name} has no place for these, which were not written: {fields}.")
 
 
 def _write_in_place(source: Source, path: Path, data: bytes) -> None:
@@ -124,10 +141,18 @@ def _check_extension(given: GivenFile, change: Change, out: Path) -> None:
             or written.label(concept.id) != concept.label
             or set(written.parents(concept.id)) != set(wanted.parents(concept.id))
             or not set(change.synonyms.get(concept.id, ())) <= set(written[concept.id].synonyms)
+            or not _says(written[concept.id], change.details.get(concept.id, ()))
         ):
             raise _unfaithful(out, f'"{concept.label}" would not be read back as it is meant')
     if len(written) != len(wanted):
         raise _unfaithful(out, f"it would hold {len(written)} concepts instead of {len(wanted)}")
+
+
+def _says(concept: Concept, details: Sequence[Detail]) -> bool:
+    """A reader may take a note such as "(exact)" off a name's end."""
+    wanted = [detail.text for detail in details if detail.kind not in ("source", "match")]
+    said = [concept.label, *(detail.text for detail in details_of(concept))] if wanted else []
+    return all(text in said or is_noted(text) for text in wanted)
 
 
 def _unfaithful(out: Path, cause: str) -> TaxograftError:

@@ -13,6 +13,7 @@ from taxograft.engine.state import RunState, Update, WaveOutput, WaveState
 from taxograft.nodes.calibrate import calibrate
 from taxograft.nodes.choose_parent import choose_parent, lacks_parent
 from taxograft.nodes.commit import commit
+from taxograft.nodes.describe import describe
 from taxograft.nodes.finish import finish
 from taxograft.nodes.normalize import normalize
 from taxograft.nodes.review import review
@@ -78,7 +79,7 @@ def loop(graph: Drawing, after: tuple[str, ...], first_steps: Mapping[str, str],
 
 
 def _vetting(resources: Resources) -> Drawing:
-    """[choose_parent] -> normalize -> [validate_*] -> select -> commit"""
+    """[choose_parent] -> normalize -> [validate_*] -> select -> describe -> commit"""
 
     def by_parent(state: WaveState) -> str:
         return "choose_parent" if any(map(lacks_parent, state["tasks"])) else "normalize"
@@ -93,6 +94,6 @@ def _vetting(resources: Resources) -> Drawing:
     validations = [f"validate_{name}" for name in _VALIDATORS]
     for name in validations:
         add_steps(graph, resources, then="select", **{name: validate})
-    add_steps(graph, resources, select=select, commit=commit, then=END)
+    add_steps(graph, resources, select=select, describe=describe, commit=commit, then=END)
     graph.add_conditional_edges(START, by_parent, ["choose_parent", "normalize"])
     return graph.add_conditional_edges("normalize", by_validator, [*validations, "select"])

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from taxograft.engine.resources import Resources
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import RunState, Update
+from taxograft.nodes.describe import tell_what_is_empty
 from taxograft.sources import agent, documents, memory, terms
 from taxograft.workspace.decisions import with_decisions
 
@@ -20,6 +21,7 @@ _OUTPUTS: dict[str, Callable[[ActiveRun], Update]] = {
 def finish(state: RunState, resources: Resources) -> Update:
     run = ActiveRun.of(state, resources)
     run.refresh()
+    tell_what_is_empty(run)
     store = run.store
     output: Update = {"run_id": run.id, "stops": []} | _OUTPUTS[run.stored.kind](run)
     output["usage"] = asdict(run.models.usage)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from taxograft.review.file_review import FileReview
-from taxograft.taxonomy import Taxonomy
+from taxograft.review.sheet_details import offered_fields, texts_of
+from taxograft.taxonomy import Detail, Taxonomy
 from taxograft.workspace.board import Board, Entry, shown_score
 
 
@@ -14,6 +15,7 @@ class Feed:
         self._review = review
         self._board: Board | None = None
         self._entries: dict[str, Entry] = {}
+        self._details: dict[str, tuple[Detail, ...]] = {}
         self._changed_in: dict[str, int] = {}
         self._version = self._tree_version = 0
 
@@ -44,13 +46,15 @@ class Feed:
         if board is self._board and board.entries is self._entries:
             return
         self._version += 1
+        details = {id: found for id, entry in board.entries.items() if (found := board.details(entry))}
         if board is not self._board:
             self._tree_version, self._changed_in = self._version, {}
         else:
             for id in self._entries | board.entries:
-                if self._entries.get(id) != board.entries.get(id):
+                # Drafts follow `describe`, and the names above the entry.
+                if self._entries.get(id) != board.entries.get(id) or self._details.get(id) != details.get(id):
                     self._changed_in[id] = self._version
-        self._board, self._entries = board, board.entries
+        self._board, self._entries, self._details = board, board.entries, details
 
     def _tree(self, board: Board) -> dict[str, Any]:
         taxonomy = board.taxonomy
@@ -92,7 +96,17 @@ def _row(board: Board, entry: Entry) -> dict[str, Any]:
         "madeBy": proposal.made_by,
         "evidence": [evidence.to_json() for evidence in proposal.evidence],
         "hasSignals": bool(proposal.signals),
+        "texts": [] if entry.synonym_of else _texts(board, entry),
     }
+
+
+def _texts(board: Board, entry: Entry) -> list[dict[str, str]]:
+    details = board.details(entry)
+    texts, drafters = texts_of(details), {str(d.field): d.drafted_by for d in details if d.drafted_by}
+    fields = map(str, offered_fields(board, [entry]))
+    return [
+        {"field": name, "text": texts.get(name, ""), "draftedBy": drafters.get(name, "")} for name in fields
+    ]
 
 
 def _sides(entry: Entry) -> list[dict[str, str | None]]:

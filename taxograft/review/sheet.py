@@ -8,9 +8,11 @@ from pathlib import Path
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
 from taxograft.formats.tables.rows import WORKBOOKS
+from taxograft.review.sheet_details import texts_of
 from taxograft.review.sheet_matching import MatchedRows
 from taxograft.review.sheet_rows import Row, exported_row, is_garbled, read_sheet_rows
 from taxograft.taxonomy.labels import name_key
+from taxograft.workspace.answers import MAX_TEXT_LENGTH
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import Answer, DecisionRequest, clean_label, decide
 from taxograft.workspace.entries import OWN
@@ -24,7 +26,7 @@ class SheetReading:
     """Rows that do not fit the file are listed in `left_out`; the rest still count."""
 
     def __init__(self, board: Board, path: Path) -> None:
-        rows, self.notes = read_sheet_rows(path)
+        rows, self.notes = read_sheet_rows(path, board.taxonomy.language)
         self.left_out: list[LeftOut] = []
         self._board = board
         self._keeps_text = path.suffix.lower() in WORKBOOKS
@@ -118,6 +120,9 @@ class SheetReading:
             for name, known in texts.items()
         }
         mended = replace(row, **{name: text for name, text in cells.items() if text})  # type: ignore[arg-type]
+        said = texts_of(self._board.details(entry))
+        restored = {name: said[name] for name, cell in row.texts if is_garbled(cell, said.get(name, cell))}
+        mended = replace(mended, texts=tuple((dict(row.texts) | restored).items()))
         if row.label in map(clean, texts["label"]):
             return replace(mended, label=row.label)
         if cells["label"] and not mended.untouched:
@@ -131,7 +136,10 @@ class SheetReading:
         row, target = self._matched.own[id]
         parent, concept = (None, target) if row.decision == "synonym" else (target, None)
         label = self._new_label(row)
-        return DecisionRequest(id=id, decision="add", label=label, parent=parent, synonym_of=concept, seen=0)
+        texts = {} if concept else self._edits(row, None)
+        return DecisionRequest(
+            id=id, decision="add", label=label, parent=parent, synonym_of=concept, texts=texts, seen=0
+        )
 
     def _request(self, row: Row, entry: Entry) -> DecisionRequest | None:
         """None unless the row was changed, since it was exported or last applied."""
@@ -149,8 +157,9 @@ class SheetReading:
         if row.decision and not row.untouched:
             details = self._details(row, entry)
             decision = "synonym" if "synonym_of" in details else row.decision
-            return DecisionRequest(id=entry.id, decision=decision, seen=seen, **details)
-        if row.exported and (row.path_edited or row.stamp.partition("-")[2] not in row.exported):
+            texts = self._edits(row, before) if decision == "accept" else {}
+            return DecisionRequest(id=entry.id, decision=decision, texts=texts, seen=seen, **details)
+        if row.exported and (row.path_edited or row.edits or row.stamp.partition("-")[2] not in row.exported):
             self._held.add(entry.id)
             self.notes.append(f'Row {row.number} ("{row.label}") was edited, but has no decision.')
         if before or row.was_decided:
@@ -198,9 +207,24 @@ class SheetReading:
             return {}  # The parent has been renamed since.
         return {"parent": self._matched.parent(row)}
 
-    def _new_label(self, row: Row) -> str:
-        if not self._keeps_text and _LOST_LETTERS.search(row.label):
+    def _edits(self, row: Row, before: Statement | None) -> dict[str, str]:
+        """With the fields that this sheet changed when it was last applied, since it may change them back."""
+        earlier = (
+            {str(detail.field) for detail in before.decision.details} if before and before.decision else ()
+        )
+        edits = {name: text for name, text in row.texts if name in earlier} | row.edits
+        for name, text in edits.items():
+            if len(text) > MAX_TEXT_LENGTH:
+                raise InputError(f'its "{name}" has more than {MAX_TEXT_LENGTH:,} characters')
+            self._require_letters(text)
+        return edits
+
+    def _require_letters(self, text: str) -> None:
+        if not self._keeps_text and _LOST_LETTERS.search(re.sub(r"\S+://\S+", "", text)):
             raise InputError("letters were lost when the sheet was saved. Save it as CSV UTF-8, or as xlsx")
+
+    def _new_label(self, row: Row) -> str:
+        self._require_letters(row.label)
         return clean_label(row.label)
 
     def _name_missing_own_rows(self, name: str) -> None:

@@ -3,14 +3,16 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.builder import clean
-from taxograft.formats.roles import role_of
+from taxograft.formats.details import field_named
 from taxograft.review.sheet_columns import (
     CHOICES,
     COLUMNS,
@@ -21,11 +23,14 @@ from taxograft.review.sheet_columns import (
     is_header,
     may_hold_decisions,
 )
+from taxograft.review.sheet_details import DRAFTS, changed, drafts_named, marks, offered_fields, texts_of
 from taxograft.taxonomy import Evidence
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry, shown_score
 
 _UNDECIDED = "open"
+_TEXTS_AT = COLUMNS.index("path")
+_NAMES_A_TEXT = re.compile(r"label|name|synonym|defini|translat", re.IGNORECASE)
 # A workbook's cell holds 32,767 characters.
 _LONGEST_CELL = 30_000
 # What a spreadsheet turns into a number, a date or a truth value when it opens a CSV file.
@@ -46,7 +51,14 @@ class Row:
     path: str = ""
     id: str = ""
     exported: str = ""
-    """Its decision when it was written, digests of its cells, parent and path, and the log's version."""
+    """Its decision when written, digests of its cells, parent and path, the log's version, and `marks`."""
+    texts: tuple[tuple[str, str], ...] = ()
+    """Its definitions, synonyms, translations and source, by field."""
+
+    @property
+    def edits(self) -> dict[str, str]:
+        """Those of its texts that it was not exported with."""
+        return changed(dict(self.texts), self._exported(5))
 
     @property
     def stamp(self) -> str:
@@ -54,7 +66,7 @@ class Row:
 
     @property
     def untouched(self) -> bool:
-        return self.exported.startswith(self.stamp) and not self.path_edited
+        return self.exported.startswith(self.stamp) and not self.path_edited and not self.edits
 
     @property
     def is_silent(self) -> bool:
@@ -80,7 +92,7 @@ class Row:
 
     @property
     def digest(self) -> str:
-        return _digest(self.stamp, self.path * self.path_edited, self.exported)
+        return _digest(self.stamp, self.path * self.path_edited, self.exported, *chain(*self.edits.items()))
 
     def _exported(self, part: int) -> str:
         return "".join(self.exported.split("-")[part : part + 1])
@@ -99,20 +111,31 @@ def sheet_cells(board: Board, *, dropped: bool) -> list[list[str]]:
     """The header, then a row for each proposal, those of one parent together."""
     entries = [entry for entry in board.shown() if dropped or entry.state != "dropped"]
     entries.sort(key=lambda entry: [label.casefold() for label in board.path(entry)])
-    return [list(COLUMNS), *(_cells(board, entry) for entry in entries)]
+    fields = list(map(str, offered_fields(board, entries)))
+    header = [*COLUMNS[:_TEXTS_AT], *fields, *[DRAFTS] * bool(fields), *COLUMNS[_TEXTS_AT:]]
+    return [header, *(_cells(board, entry, fields) for entry in entries)]
 
 
-def read_sheet_rows(path: Path) -> tuple[list[Row], list[str]]:
+def read_sheet_rows(path: Path, language: str | None) -> tuple[list[Row], list[str]]:
     """The rows, and notes for the user."""
     cells = formats.read_rows(path, suits=lambda cells: any(map(is_header, cells)))
     top, header = find_header(cells, str(path))
     lines = _lines(cells, top, header, str(path))
-    rows = [_row(number, dict(zip(header, line, strict=True)), str(path)) for number, line in lines.items()]
+    fields = _fields(cells[top], language, str(path))
+    rows = [
+        _row(
+            number,
+            dict(zip(header, line, strict=True)),
+            {name: line[n] for n, name in fields.items()},
+            str(path),
+        )
+        for number, line in lines.items()
+    ]
     is_export, notes = "exported" in header, []
     decisions = [row.decision for row in rows] if "decision" in header else None
     for n, title in enumerate(map(clean, cells[top])):
-        if header[n] not in (
-            COLUMNS if is_export else ("parent", "label", "decision", "path", "id", "score")
+        if n not in fields and header[n] not in (
+            (*COLUMNS, DRAFTS) if is_export else ("parent", "label", "decision", "path", "id", "score")
         ):
             column = [line[n] for line in lines.values()]
             if may_hold_decisions(title, column, decisions):
@@ -120,7 +143,7 @@ def read_sheet_rows(path: Path) -> tuple[list[Row], list[str]]:
                     f'{path}: the column "{title}" seems to hold decisions. If it does, put them under '
                     '"decision" alone, as accept and reject. If it does not, delete the column.'
                 )
-            if any(column) and header[n] not in COLUMNS and role_of(title) in ("synonyms", "definition"):
+            if any(column) and header[n] not in COLUMNS and _NAMES_A_TEXT.search(title):
                 notes.append(f'The column "{title}" of {path.name} is not applied.')
     if decisions is None and (is_export or any(row.id.startswith("new:") for row in rows)):
         raise InputError(f'{path} has lost its column "decision". Give the column of decisions that name.')
@@ -163,13 +186,36 @@ def _lines(cells: Sequence[Sequence[str]], top: int, header: list[str], name: st
     return lines
 
 
-def _row(number: int, cells: dict[str, str], name: str) -> Row:
+def _fields(titles: Sequence[str], language: str | None, name: str) -> dict[int, str]:
+    """The field of each column that holds one."""
+    fields = {
+        n: str(field) for n, title in enumerate(titles) if (field := field_named(clean(title), language))
+    }
+    for column, count in Counter(fields.values()).items():
+        if count > 1:
+            raise InputError(f'{name} has two columns for "{column}". Remove or rename one.')
+    return fields
+
+
+def _row(number: int, cells: dict[str, str], texts: dict[str, str], name: str) -> Row:
     decision = choice(cells["decision"], f"{name}, row {number}") if "decision" in cells else "accept"
-    more = (cells.get(column, "") for column in ("synonym of", "path", "id", "exported"))
-    return Row(number, cells["parent"], cells["label"], decision, *more)
+    synonym_of, path, id, exported = (
+        cells.get(column, "") for column in ("synonym of", "path", "id", "exported")
+    )
+    return Row(
+        number,
+        cells["parent"],
+        cells["label"],
+        decision,
+        synonym_of,
+        path,
+        id,
+        exported,
+        tuple(texts.items()),
+    )
 
 
-def _cells(board: Board, entry: Entry) -> list[str]:
+def _cells(board: Board, entry: Entry, fields: Sequence[str]) -> list[str]:
     proposal, row = entry.proposal, exported_row(board, entry)
     notes = [
         "dropped" * (not proposal.passed),
@@ -180,12 +226,18 @@ def _cells(board: Board, entry: Entry) -> list[str]:
         "its parent is not in the file" * (entry.parent_id is None),
     ]
     quote = next((evidence for evidence in proposal.evidence if evidence.kind == "quote"), None)
+    details = board.details(entry)
+    texts = texts_of(details)
+    stamp = f"{row.stamp}-{_digest(row.parent)[:4]}-{_digest(row.path)[:4]}-{board.log.version:x}"
     return [
-        *(row.parent, row.label, row.decision, row.synonym_of, shown_score(proposal.score), row.path),
+        *(row.parent, row.label, row.decision, row.synonym_of, shown_score(proposal.score)),
+        *(texts.get(field, "") for field in fields),
+        *[drafts_named(details)] * bool(fields),
+        row.path,
         *("; ".join(proposal.nearest), ": ".join(filter(None, notes))),
         *((quote.text, quote.about) if quote else ("", "")),
         " | ".join(map(_described, proposal.evidence))[:_LONGEST_CELL],
-        *(row.id, f"{row.stamp}-{_digest(row.parent)[:4]}-{_digest(row.path)[:4]}-{board.log.version:x}"),
+        *(row.id, stamp + f"-{marks(texts)}" * bool(texts)),
     ]
 
 

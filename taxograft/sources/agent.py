@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
-from taxograft.taxonomy import Concept, Evidence, Proposal, Taxonomy
+from taxograft.taxonomy import Concept, Detail, Evidence, Proposal, Taxonomy
 from taxograft.workspace.store import Item
 
 
@@ -40,9 +40,9 @@ def suggested(run: ActiveRun, tasks: Sequence[Task]) -> Iterator[Task]:
             above = Proposal.from_json(run.results[parent]["outcomes"][0])
             parent, details = above.id, {"path": [*above.path, above.label], "level": above.level + 1}
         evidence = Evidence("suggestion", "an agent", payload["reason"])
-        candidate = run.suggest(
-            payload["label"], parent, evidence, definition=payload["definition"], **details
-        )
+        if payload["definition"]:
+            details["details"] = (Detail("definition", payload["definition"], drafted_by="an agent"),)
+        candidate = run.suggest(payload["label"], parent, evidence, **details)
         yield task | {"candidates": [candidate], "wording": "agent"}
 
 

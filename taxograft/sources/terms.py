@@ -8,7 +8,7 @@ from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
 from taxograft.formats.term_list import read_terms
-from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
+from taxograft.taxonomy import Detail, Evidence, Proposal, Reason, Taxonomy
 from taxograft.taxonomy.labels import name_key, words
 from taxograft.workspace.store import Item
 
@@ -44,7 +44,9 @@ def items(given: Any, resources: Resources) -> list[Item]:
 
 def suggested(run: ActiveRun, task: Task) -> Task:
     known = list(run.seed.named(task["item"]))
-    candidates = [] if known else [run.suggest(task["item"], "", Evidence("suggestion", "your terms"))]
+    details = tuple(Detail("definition", text) for text in [task["payload"]["definition"]] if text)
+    evidence = Evidence("suggestion", "your terms")
+    candidates = [] if known else [run.suggest(task["item"], "", evidence, details=details)]
     return task | {"result": {"known_as": known}, "candidates": candidates, "wording": "owner"}
 
 

@@ -29,6 +29,8 @@ class Concept:
     other_definitions: tuple[tuple[str, str], ...] = ()
     """(language, text)."""
     notation: str = ""
+    sources: tuple[str, ...] = ()
+    """Where its definitions and names come from."""
 
     @property
     def synonyms(self) -> tuple[str, ...]:
@@ -39,13 +41,19 @@ class Concept:
         return replace(self, names=(*self.names, *map(Name, texts))) if texts else self
 
     def to_row(self) -> list[Any]:
-        """The last three cells stand only where they say more than the first four."""
+        """Further cells stand only where they say more than the first four."""
         row: list[Any] = [self.id, self.label, list(self.synonyms), self.definition]
-        if self.other_definitions or self.notation or any(n != Name(n.text) for n in self.names):
+        if (
+            self.other_definitions
+            or self.notation
+            or self.sources
+            or any(n != Name(n.text) for n in self.names)
+        ):
             row += [
                 [list(astuple(n)) for n in self.names],
                 [*map(list, self.other_definitions)],
                 self.notation,
+                *self.sources,
             ]
         return row
 
@@ -54,7 +62,13 @@ class Concept:
         id, label, synonyms, definition, *more = row
         if not more:
             return cls(id, label, tuple(map(Name, synonyms)), definition)
-        names, definitions, notation = more
+        names, definitions, notation, *sources = more
         return cls(
-            id, label, tuple(Name(*n) for n in names), definition, tuple(map(tuple, definitions)), notation
+            id,
+            label,
+            tuple(Name(*n) for n in names),
+            definition,
+            tuple(map(tuple, definitions)),
+            notation,
+            tuple(sources),
         )

@@ -59,17 +59,26 @@ def guess_language(taxonomy: Taxonomy) -> str:
     return str(best) if scores[best] - scores["en"] > _LEAD_PER_CHARACTER * len(text) else "en"
 
 
+def is_written_in(sentence: str, tag: str) -> bool:
+    """False only where another language has a clear lead."""
+    code = tag.lower().partition("-")[0]
+    if code not in LANGUAGE_NAMES:
+        return True
+    scores = dict(_identifier().rank(sentence.lower()))
+    return bool(max(scores.values()) - scores[code] <= _LEAD_PER_CHARACTER * len(sentence))
+
+
 class HouseLanguage:
     """A name is too short to identify, so only another script or plain English counts as foreign."""
 
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._code = (taxonomy.language or "en").lower().partition("-")[0]
         self._words = {word for concept in taxonomy for word in words(concept.label)}
-        self._scripts = {"LATIN", *map(_script, self._words)}
+        self._scripts = {"LATIN", *map(script_of, self._words)}
 
     def is_foreign(self, label: str) -> bool:
         new = [word for word in words(label) if word not in self._words and word[0].isalpha()]
-        if new and len(new) == len(words(label)) and self._scripts.isdisjoint(map(_script, new)):
+        if new and len(new) == len(words(label)) and self._scripts.isdisjoint(map(script_of, new)):
             return True
         # One English word is as likely a loan word.
         if self._code == "en" or self._code not in LANGUAGE_NAMES or len(new) < 2:
@@ -79,7 +88,7 @@ class HouseLanguage:
         return bool(scores["en"] - scores[self._code] > _ENGLISH_LEAD * len(text))
 
 
-def _script(word: str) -> str:
+def script_of(word: str) -> str:
     name = unicodedata.name(word[0], "").partition(" ")[0]
     return "CJK" if name in ("HIRAGANA", "KATAKANA") else name
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+from taxograft.taxonomy.details import Detail, details_from_json
 from taxograft.taxonomy.labels import name_key
 
 Verdict = Literal["passed", "dropped"]
@@ -47,6 +48,7 @@ class Addition:
     id: str
     parent_id: str
     label: str
+    details: tuple[Detail, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +113,8 @@ class Proposal:
     """What its score was made from, by name."""
     language: str = ""
     """Of its label."""
-    definition: str = ""
+    details: tuple[Detail, ...] = ()
+    """Its definitions, other names and source, as given or drafted."""
     synonym_of: str | None = None
     """The concept for which it is proposed as one more name, and not as a child of the parent."""
     run_id: str = ""
@@ -154,14 +157,19 @@ class Proposal:
         self.evidence = tuple(dict.fromkeys((*self.evidence, *more)))
 
     def addition(self) -> Addition:
-        return Addition(self.id, self.parent_id, self.label)
+        """Drafts are written only once a person has accepted the proposal."""
+        return Addition(
+            self.id, self.parent_id, self.label, tuple(d for d in self.details if not d.drafted_by)
+        )
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.__slots__}
-        return {"parent": self.parent} | fields | {"evidence": [e.to_json() for e in self.evidence]}
+        nested = {name: [part.to_json() for part in fields[name]] for name in ("evidence", "details")}
+        return {"parent": self.parent} | fields | nested
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Proposal":
         fields = {name: data[name] for name in cls.__slots__ if name in data}
         fields["evidence"] = tuple(Evidence(**given) for given in data.get("evidence", ()))
+        fields["details"] = details_from_json(data.get("details", ()))
         return cls(**fields)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from taxograft.errors import InputError
 
 MAX_LABEL_LENGTH = 500
+MAX_TEXT_LENGTH = 30_000
 Action = Literal["accept", "reject", "rename", "move", "synonym", "undo", "add", "keep", "take"]
 
 
@@ -35,6 +36,8 @@ class DecisionRequest(BaseModel):
     parent: str | None = None
     """A proposal's id, or a concept's id, label or path."""
     synonym_of: str | None = None
+    texts: dict[str, Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]] = {}
+    """By field, such as "definition", "synonyms" or "label_es". An empty one removes what the field holds."""
     seen: int | None = None
     """By default the answer's."""
 
@@ -47,6 +50,8 @@ class DecisionRequest(BaseModel):
                 raise ValueError(f'"{self.decision}" needs "{needed}"')
         if self.synonym_of and self.decision not in ("synonym", "add"):
             raise ValueError('"synonym_of" goes with the decision "synonym"')
+        if self.texts and (self.synonym_of or self.decision not in ("accept", "rename", "move", "add")):
+            raise ValueError('"texts" go with accepting a concept')
         return self
 
 

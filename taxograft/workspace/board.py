@@ -7,8 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from taxograft.formats.languages import same_language
-from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.taxonomy import Detail, Proposal, Taxonomy
 from taxograft.taxonomy.labels import exact_key
+from taxograft.taxonomy.neighbours import Neighbours
+from taxograft.workspace.described import later_drafts, standing_details
 from taxograft.workspace.entries import OWN, Arranger, Entry, State
 from taxograft.workspace.event_log import EventLog, Reference, Statement, Step
 from taxograft.workspace.relocation import Locator
@@ -69,6 +71,7 @@ class Board:
                 self._proposals[proposal.id] = proposal
             elif self._is_foreign(old.language) == self._is_foreign(proposal.language):
                 self._proposals[proposal.id] = merged(old, proposal)
+        self.neighbours = Neighbours(taxonomy, holds_synonyms)
         self._arranger = Arranger(taxonomy)
         self.child_named = self._arranger.child_named
         self.locator = Locator(taxonomy, self._earlier, [])
@@ -106,6 +109,21 @@ class Board:
         if entry.parent_id is not None:
             return [*self.taxonomy.path_labels(entry.parent_id), *proposed]
         return [*(self._old_path(entry.lost) if entry.lost else entry.proposal.path), *proposed]
+
+    def anchor(self, entry: Entry) -> str | None:
+        """The nearest concept of the file above the entry."""
+        while entry.parent_id in self.entries:
+            entry = self.entries[entry.parent_id]
+        return entry.parent_id
+
+    def details(self, entry: Entry) -> tuple[Detail, ...]:
+        """One with an empty text was removed by a reviewer."""
+        later = self.drafts.get(entry.id, ())
+        if entry.synonym_of or not (
+            entry.proposal.details or later or (entry.decision and entry.decision.details)
+        ):
+            return ()
+        return standing_details(entry, self.path(entry), later)
 
     def is_taken(self, label: str) -> bool:
         """Whether any concept of the file has this label."""
@@ -170,6 +188,7 @@ class Board:
         self._own = {id: own for step in steps for id, own in _own_proposals(step.statements).items()}
         write = ancestor(self.log.steps("write"), self.taxonomy, self._place)
         self._written, self.written_at = (written_by(write), write.number) if write else ({}, 0)
+        self.drafts = later_drafts(self.log)
         self.entries = self.arranged({})
 
     def _entry(self, proposal: Proposal, statements: Sequence[Statement]) -> Entry:

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from taxograft.errors import InputError
 from taxograft.taxonomy import Evidence, Proposal
+from taxograft.taxonomy.details import overlaid
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import exact_key
 from taxograft.workspace.answers import Answer, DecisionRequest, clean_label
 from taxograft.workspace.board import Board, Entry, shown_score
+from taxograft.workspace.described import edits_of
 from taxograft.workspace.entries import OWN
 from taxograft.workspace.event_log import Decision, Reference, Statement
 from taxograft.workspace.misfits import misfits
@@ -123,7 +125,8 @@ def _statement(
         if known := board.entries.get(proposal.id):
             state = "in the file" if known.in_file_as else known.state
             raise InputError(f'"{proposal.label}" was added there before, and is {state} as "{known.label}".')
-        decision = Decision("synonym" if concept else "accepted", None, concept)
+        edits = tuple(edits_of(request.texts, board.taxonomy.language))
+        decision = Decision("synonym" if concept else "accepted", None, concept, edits)
         return proposal.id, replace(said, decision=decision, proposal=proposal.to_json())
     entry = board.entry(request.id)
     if request.decision == "undo":
@@ -192,7 +195,8 @@ def _decision(
         target = _as_before(board, _parent(board, request.parent, draft), before)
     if target and board.locate(target) == entry.origin is not None:
         target = None
-    return Decision("rejected" if request.decision == "reject" else "accepted", label, target)
+    edits = overlaid(before.details if before else (), list(edits_of(request.texts, board.taxonomy.language)))
+    return Decision("rejected" if request.decision == "reject" else "accepted", label, target, edits)
 
 
 def _parent(board: Board, reference: str, draft: Container[str]) -> Reference:

@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal
 
+from taxograft.taxonomy.details import Detail, details_from_json
 from taxograft.workspace.database import Database
 
-Kind = Literal["decision", "undo", "write"]
+Kind = Literal["decision", "undo", "write", "drafts"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,17 +30,27 @@ class Decision:
     """The reviewer's name for it, if that is another."""
     target: Reference | None = None
     """The parent that it was moved to, or the concept that it is a synonym of."""
+    details: tuple[Detail, ...] = ()
+    """The fields that the reviewer wrote, changed or emptied."""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Decision":
-        return cls(data["state"], data["label"], data["target"] and Reference(**data["target"]))
+        target = data["target"] and Reference(**data["target"])
+        return cls(data["state"], data["label"], target, details_from_json(data.get("details", ())))
+
+    def to_json(self) -> dict[str, Any]:
+        details = {"details": [detail.to_json() for detail in self.details]} if self.details else {}
+        return {
+            "state": self.state,
+            "label": self.label,
+            "target": self.target and asdict(self.target),
+        } | details
 
     def agrees_with(self, other: "Decision") -> bool:
         if self.state != other.state or self.state == "rejected":
             return self.state == other.state
-        return self.label == other.label and (self.target and self.target.id) == (
-            other.target and other.target.id
-        )
+        ours, theirs = ((d.label, d.target and d.target.id, set(d.details)) for d in (self, other))
+        return ours == theirs
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +87,12 @@ class Statement:
             return {"rejected": "rejected", "synonym": "made a synonym"}[self.decision.state]
         if self.proposal:
             return "added"
-        return "renamed" if self.decision.label else "moved" if self.decision.target else "accepted"
+        deeds = {
+            "renamed": self.decision.label,
+            "moved": self.decision.target,
+            "described": self.decision.details,
+        }
+        return next((verb for verb, done in deeds.items() if done), "accepted")
 
     def __str__(self) -> str:
         kind, _, name = self.place.partition(":")
@@ -86,7 +102,7 @@ class Statement:
 
     def to_json(self) -> dict[str, Any]:
         optional = {name: value for name in ("row", "again", "proposal") if (value := getattr(self, name))}
-        return {"decision": self.decision and asdict(self.decision), "seen": self.seen, **optional}
+        return {"decision": self.decision and self.decision.to_json(), "seen": self.seen, **optional}
 
 
 @dataclass(frozen=True)

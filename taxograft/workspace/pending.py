@@ -62,7 +62,13 @@ class PendingChanges:
             if (entry.synonym_of, entry.label) not in self.synonyms:
                 self.synonyms.append((entry.synonym_of, entry.label))
         else:
-            self.additions.append(Addition(entry.id, str(entry.parent_id), entry.label))
+            # A preview holds undecided proposals too, but not their drafts.
+            details = (
+                d
+                for d in self._board.details(entry)
+                if d.text and (entry.state == "accepted" or not d.drafted_by)
+            )
+            self.additions.append(Addition(entry.id, str(entry.parent_id), entry.label, tuple(details)))
             self._added.add(entry.id)
             if self._board.label_is_identity:
                 self._names.add(exact_key(entry.label))

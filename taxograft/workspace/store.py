@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.taxonomy.details import merged_details
 from taxograft.workspace.database import Database
 
 Status = Literal["pending", "done", "failed"]
@@ -203,7 +204,8 @@ def merged(old: Proposal, new: Proposal) -> Proposal:
     main, other = (new, old) if new.passed else (old, new)
     scored = other if main.score is None and other.score is not None else main
     evidence = tuple(dict.fromkeys((*old.evidence, *new.evidence)))
-    return replace(main, score=scored.score, signals=scored.signals, evidence=evidence)
+    details = merged_details(old.details, new.details)
+    return replace(main, score=scored.score, signals=scored.signals, evidence=evidence, details=details)
 
 
 def _insert_proposal(db: sqlite3.Connection, run_id: str, proposal: Proposal) -> None:
@@ -222,7 +224,10 @@ def _insert_proposal(db: sqlite3.Connection, run_id: str, proposal: Proposal) ->
 def _packed(proposal: Proposal, run_id: str) -> str:
     """Without the fields that have their default, since proposals are most of a workspace."""
     values = {name: value for name, usual in _DEFAULTS.items() if (value := getattr(proposal, name)) != usual}
-    return _compact_json(values | {"run_id": run_id, "evidence": [e.to_json() for e in proposal.evidence]})
+    nested = {
+        name: [part.to_json() for part in values[name]] for name in ("evidence", "details") if name in values
+    }
+    return _compact_json(values | nested | {"run_id": run_id})
 
 
 def _unpacked(rows: Iterable[tuple[str]]) -> Iterator[Proposal]:

@@ -78,8 +78,12 @@ def test_cycles_are_the_concepts_above_themselves(edges):
 def test_convert_writes_a_row_per_edge_and_says_what_is_lost():
     content = 'format-version: 1.4\n[Term]\nid: X:1\nname: Pets\nsynonym: "Companions" EXACT []\n'
     result = run("convert", save("t.obo", content + "[Term]\nid: X:2\nname: Dogs\nis_a: X:1\n"), "out.csv")
-    assert formats.read_text("out.csv") == "id,label,parent_id,parent\nX:1,Pets,,\nX:2,Dogs,X:1,Pets\n"
-    assert "left out: synonyms (1)" in result.stderr
+    assert (
+        formats.read_text("out.csv")
+        == "id,label,parent_id,parent,synonyms\nX:1,Pets,,,Companions\nX:2,Dogs,X:1,Pets,\n"
+    )
+    assert "left out" not in result.stderr
+    assert "synonyms (1)" in run("convert", "t.obo", "out.md").stderr
 
 
 def test_columns_can_be_named_on_the_command_line_and_in_python():

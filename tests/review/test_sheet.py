@@ -149,12 +149,13 @@ def test_rows_on_a_later_worksheet_are_found_and_unapplied_columns_named(review)
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
     sheet = book.create_sheet("New")
-    sheet.append(["parent", "label", "Definition", "In stock"])
+    sheet.append(["parent", "label", "Definition", "Latin name"])
     sheet.append(["Audio", "Radios", "They receive.", "12"])
     book.save("rows.xlsx")
     result = applied(review, "rows.xlsx")
     assert result.paths == {"Audio > Radios"}
-    assert result.notes == ['The column "Definition" of rows.xlsx is not applied.']
+    assert result.notes == ['The column "Latin name" of rows.xlsx is not applied.']
+    assert [detail.text for detail in result.additions[0].details] == ["They receive."]
 
 
 def test_a_sheet_with_unapplied_work_is_never_replaced(review):

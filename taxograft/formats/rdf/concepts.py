@@ -30,6 +30,7 @@ class Concepts:
             [predicate for predicate in predicates if statements.of(predicate)]
             for predicates in (terms.LABELS, terms.SYNONYMS, terms.DEFINITIONS)
         )
+        self._sources = [predicate for predicate in terms.SOURCES if statements.of(predicate)]
         self._has_notations = bool(statements.of(terms.NOTATION))
         skos, classes = self._skos(), self._classes()
         self.is_skos = (len(skos[1]), len(skos[0])) >= (len(classes[1]), len(classes[0]))
@@ -172,7 +173,9 @@ class Concepts:
         if self._has_notations:
             notation = next((text.value for text in texts(id, terms.NOTATION)), "")
         label = label or _local_name(id) or id
-        self.found.add(id, label, others, definition, is_deprecated, translated.items(), notation)
+        cited = (value for predicate in self._sources for value in self._statements.values(id, predicate))
+        sources = [v.value if isinstance(v, Text) else v for v in cited if isinstance(v, Text) or is_iri(v)]
+        self.found.add(id, label, others, definition, is_deprecated, translated.items(), notation, sources)
 
     def _names(self, texts: list[Text], scope: Scope) -> list[Name]:
         return [Name(text.value, scope, other_language(text.language, self.language)) for text in texts]

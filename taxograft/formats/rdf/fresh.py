@@ -50,6 +50,7 @@ def _statements(taxonomy: Taxonomy, as_classes: bool) -> Iterator[tuple[NamedNod
     yield _WHOLE, TYPE, NamedNode(OWL + "Ontology" if as_classes else SKOS + "ConceptScheme")
     yield from ((_WHOLE, terms.HAS_TOP_CONCEPT, node(root)) for root in roots)
     used = {naming[name.scope] for concept in taxonomy for name in concept.names if name.scope != "label"}
+    used |= {terms.SOURCES[0] for concept in taxonomy if concept.sources}
     for predicate in sorted({*used, SKOS + "definition", terms.NOTATION}) if as_classes else ():
         yield NamedNode(predicate), TYPE, NamedNode(OWL + "AnnotationProperty")
     for concept in (*taxonomy, *taxonomy.deprecated):
@@ -58,6 +59,7 @@ def _statements(taxonomy: Taxonomy, as_classes: bool) -> Iterator[tuple[NamedNod
         yield subject, naming["label"], text(concept.label)
         yield from ((subject, naming[name.scope], text(name.text, name.language)) for name in concept.names)
         yield from ((subject, SKOS + "definition", text(t, tag)) for tag, t in concept.other_definitions)
+        yield from ((subject, terms.SOURCES[0], Literal(source)) for source in concept.sources)
         if concept.notation:
             yield subject, terms.NOTATION, Literal(concept.notation)
         if concept.definition:

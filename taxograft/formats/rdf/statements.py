@@ -19,6 +19,7 @@ _KEPT = {
     *terms.LABELS,
     *terms.SYNONYMS,
     *terms.DEFINITIONS,
+    *terms.SOURCES,
     *terms.SHARED_WITH_SIBLINGS,
     *terms.OWN_IDS,
     terms.BROADER,

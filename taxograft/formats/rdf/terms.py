@@ -52,6 +52,14 @@ DEFINITIONS = (
     RDFS + "comment",
     SKOS + "scopeNote",
 )
+SOURCES = (DCTERMS + "source", DCTERMS + "bibliographicCitation", DC + "source", OBO + "IAO_0000119")
+OBO_PROPERTIES: dict[str, str] = {
+    **{str(scope): predicate for predicate, scope in SYNONYMS.items() if predicate.startswith(OBO_IN_OWL)},
+    "label": RDFS + "label",
+    "definition": OBO + "IAO_0000115",
+    "source": OBO + "IAO_0000119",
+    "match": OBO_IN_OWL + "hasDbXref",
+}
 SHARED_WITH_SIBLINGS = (TYPE, IN_SCHEME, RDFS + "isDefinedBy", OBO_IN_OWL + "hasOBONamespace")
 OWN_IDS = (NOTATION, OBO_IN_OWL + "id")
 

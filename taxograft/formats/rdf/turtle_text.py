@@ -38,9 +38,15 @@ def add_to_turtle(file: TextFile, descriptions: Descriptions, prefixes: dict[str
 
     continuation = re.search(r"( ?);[ \t]*[\r\n]+([ \t]+)", file.text)
     gap, indent = continuation.groups() if continuation else (" ", "    ")
+    comma = re.search(r'"@[\w-]+( ?),[ \t]*[\r\n]+([ \t]+)', file.text)
     blocks = []
     for subject, pairs in descriptions.items():
-        clauses = (f"{'a' if p == TYPE else name(p)} {_term(value, name)}" for p, value in pairs)
+        clauses: list[str] = []
+        for number, (predicate, value) in enumerate(pairs):
+            if comma and number and predicate == pairs[number - 1][0]:
+                clauses[-1] += f"{comma[1]},\n{comma[2]}{_term(value, name)}"
+            else:
+                clauses.append(f"{'a' if predicate == TYPE else name(predicate)} {_term(value, name)}")
         blocks.append(f"{name(subject)} " + f"{gap};\n{indent}".join(clauses) + f"{gap or ' '}.\n")
     if file.text.endswith(file.newline * 2):
         return _appended(file, "".join(block + "\n" for block in blocks))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 from pyoxigraph import RdfFormat
@@ -16,10 +17,12 @@ from taxograft.formats.rdf.jsonld_text import add_to_jsonld
 from taxograft.formats.rdf.statements import Statements, is_iri, syntax_of
 from taxograft.formats.rdf.terms import Descriptions, Text, Value
 from taxograft.formats.rdf.turtle_text import add_to_ntriples, add_to_turtle
+from taxograft.formats.rdf.wording import Wording
 from taxograft.formats.rdf.xml_text import add_to_xml
 from taxograft.formats.source import Change, GivenFile, Source
 from taxograft.formats.text_file import TextFile
-from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy import Detail, Taxonomy
+from taxograft.taxonomy.details import Field, in_order
 
 
 class Vocabulary(Source):
@@ -45,6 +48,16 @@ class Vocabulary(Source):
     def reserved_ids(self) -> set[str]:
         return self._mentioned | self._statements.subjects.keys()
 
+    def holds(self, field: Field) -> bool:
+        return True
+
+    def annotations(self, detail: Detail) -> list[tuple[str, Value]]:
+        return self._wording.said(detail)
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self._statements, self.taxonomy, self._tag, self._is_skos)
+
     def extended(self, change: Change) -> bytes:
         descriptions = self._describe(change)
         if not self._is_skos:
@@ -67,24 +80,27 @@ class Vocabulary(Source):
         edges = sum(1 for _ in self.taxonomy.edges())
         says_narrower = self._is_skos and 2 * len(statements.links(terms.NARROWER)) > edges
         says_upward = not says_narrower or self._most(below, upward)
-        labels = self._usual(old, terms.LABELS) or [terms.LABELS[0 if self._is_skos else 2]]
-        synonym = max([*terms.SYNONYMS][:3], key=lambda predicate: len(statements.of(predicate)))
-        if not statements.of(synonym) and labels[0] == terms.SKOSXL + "prefLabel":
-            synonym = terms.SKOSXL + "altLabel"
+        wording = self._wording
         codes = {
             predicate: self._code_rule(grown, predicate) for predicate in self._usual(old, terms.OWN_IDS)
         }
-        unfilled = dict.fromkeys(self._usual(old, terms.DEFINITIONS[:2]) if change.new else ())
+        undefined = any(not grown[id].definition for id in change.new)
+        unfilled = dict.fromkeys(self._usual(old, terms.DEFINITIONS[:2]) if undefined else ())
+        # Some thesauri call every concept a top one.
+        alike = terms.SHARED_WITH_SIBLINGS + (terms.TOP_CONCEPT_OF,) * self._most(below, terms.TOP_CONCEPT_OF)
 
         descriptions: Descriptions = {}
         shared: dict[str, list[tuple[str, Value]]] = {}
         for id, parent in change.new.items():
             if parent not in shared:
-                shared[parent] = self._shared(parent)
+                shared[parent] = self._shared(parent, alike)
             shared[id] = shared[parent]
             descriptions[id] = [entry for entry in shared[id] if entry[0] == terms.TYPE]
-            for predicate in labels:
-                self._name(descriptions, id, predicate, grown.label(id))
+            said: list[tuple[str, Value]] = [(p, Text(grown.label(id), self._tag)) for p in wording.labels]
+            details = change.details.get(id, [])
+            for field in in_order(detail.field for detail in details):
+                said += (pair for detail in details if detail.field == field for pair in wording.said(detail))
+            self._state(descriptions, id, said)
             descriptions[id] += [(upward, parent)] * says_upward
             descriptions[id] += (entry for entry in shared[id] if entry[0] != terms.TYPE)
             for predicate, rule in codes.items():
@@ -96,7 +112,7 @@ class Vocabulary(Source):
                 descriptions.setdefault(parent, []).append((terms.NARROWER, id))
         for id, names in change.synonyms.items():
             for name in names:
-                self._name(descriptions, id, synonym, name)
+                self._state(descriptions, id, wording.said(Detail("exact", name)))
         note_unfilled([":".join(terms.prefixed(p, self.prefixes) or [p]) for p in unfilled], change.notes)
         return descriptions
 
@@ -106,13 +122,13 @@ class Vocabulary(Source):
     def _usual(self, ids: Sequence[str], predicates: tuple[str, ...]) -> list[str]:
         return [predicate for predicate in predicates if self._most(ids, predicate)]
 
-    def _shared(self, parent: str) -> list[tuple[str, Value]]:
+    def _shared(self, parent: str, predicates: Sequence[str]) -> list[tuple[str, Value]]:
         """The types, schemes and the like that most of a parent's children have, or else the parent."""
         models = self.taxonomy.children(parent) or [parent]
         said = Counter(
             (predicate, value)
             for id in models
-            for predicate in terms.SHARED_WITH_SIBLINGS
+            for predicate in predicates
             for value in dict.fromkeys(self._statements.values(id, predicate))
             if isinstance(value, Text) or is_iri(value)
         )
@@ -125,17 +141,18 @@ class Vocabulary(Source):
             shared += ((terms.IN_SCHEME, s) for s in self._statements.values(parent, terms.TOP_CONCEPT_OF))
         return shared
 
-    def _name(self, descriptions: Descriptions, id: str, predicate: str, name: str) -> None:
-        value: Value = Text(name, self._tag)
-        if predicate.startswith(terms.SKOSXL):
-            label = next(
-                iri
-                for iri in _label_iris(id)
-                if iri not in descriptions and iri not in self._statements.subjects
-            )
-            descriptions[label] = [(terms.TYPE, terms.SKOSXL + "Label"), (terms.LITERAL_FORM, value)]
-            value = label
-        descriptions.setdefault(id, []).append((predicate, value))
+    def _state(self, descriptions: Descriptions, id: str, said: list[tuple[str, Value]]) -> None:
+        """A name in SKOS-XL is a resource of its own."""
+        for predicate, value in said:
+            if predicate.startswith(terms.SKOSXL):
+                label = next(
+                    iri
+                    for iri in _label_iris(id)
+                    if iri not in descriptions and iri not in self._statements.subjects
+                )
+                descriptions[label] = [(terms.TYPE, terms.SKOSXL + "Label"), (terms.LITERAL_FORM, value)]
+                value = label
+            descriptions.setdefault(id, []).append((predicate, value))
 
     def _code_rule(self, grown: Taxonomy, predicate: str) -> Callable[[str], Text | None]:
         old = {c.id: text for c in self.taxonomy for text in self._statements.texts(c.id, predicate)[:1]}

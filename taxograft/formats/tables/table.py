@@ -17,6 +17,7 @@ from taxograft.formats.tables.grid import Grid, GridChange
 from taxograft.formats.tables.layout import Filler, share
 from taxograft.formats.tables.levels import Levels
 from taxograft.formats.tables.places import Depths, Placed
+from taxograft.taxonomy.details import SYNONYM_KINDS, Field
 from taxograft.taxonomy.problems import Problem
 
 
@@ -61,7 +62,9 @@ class Table(Source):
             for role in (*DETAILS, "status")
         }
         columns = {role: c for role, called in roles.items() for c in reversed(called) if c not in read}
-        details = Details({c: c.meaning for c in table.all if c not in read}, columns, table.language)
+        self._fields = details = Details(
+            {c: c.meaning for c in table.all if c not in read}, columns, table.language
+        )
         read.update(details.fields)
         for id, at in layout.row_of.items() if details.fields else ():
             details.add(found, id, found.concepts[id].label, lambda column, at=at: column.texts[at])  # type: ignore[misc]
@@ -84,6 +87,9 @@ class Table(Source):
     def _repeats_labels(self, column: Column) -> bool:
         rows = [(id, at) for id, at in sample(list(self._layout.row_of.items())) if id in self.taxonomy]
         return share(column.cells[at] == self.taxonomy.label(id) for id, at in rows) > 0.5
+
+    def holds(self, field: Field) -> bool:
+        return self._fields.key_for(field) is not None
 
     def check_extendable(self) -> None:
         self._grid.check_extendable()
@@ -164,11 +170,28 @@ class Table(Source):
 
     def _filler(self, column: Column, change: Change, others: dict[Column, Filler]) -> Filler:
         """For a column that the layout does not fill."""
-        layout, grown = self._layout, change.taxonomy
         if column is self._details.get("synonyms"):
-            return lambda id: join_list(grown[id].synonyms)
-        if column is self._details.get("definition"):
-            return lambda id: grown[id].definition or None
+            return lambda id: join_list(change.new_synonyms(id))
+        kind = self._fields.fields.get(column, ("",))[0]
+        if kind not in (*SYNONYM_KINDS, "label", "definition", "source"):
+            return self._derived(column, change, others)
+        # A source that all rows share goes on, where the concept has none of its own.
+        otherwise = self._derived(column, change, others) if kind in ("source", "label") else lambda id: None
+
+        def fill(id: str) -> object:
+            texts = self._fields.texts(change.details.get(id, ())).get(column)
+            return (
+                otherwise(id)
+                if not texts
+                else join_list(texts)
+                if kind in SYNONYM_KINDS
+                else "; ".join(texts)
+            )
+
+        return fill
+
+    def _derived(self, column: Column, change: Change, others: dict[Column, Filler]) -> Filler:
+        layout, grown = self._layout, change.taxonomy
         # In a list of products, a new category is no product.
         lists_products = isinstance(layout, Placed) and 4 * len(layout.row_of) < 3 * self._table.size
         if lists_products or not column.values:

@@ -9,6 +9,7 @@ from typing import Any
 from taxograft.formats.details import Details
 from taxograft.formats.languages import choose_language
 from taxograft.formats.roles import is_loose_synonym, role_and_language, role_of, vagueness
+from taxograft.taxonomy.details import Field
 
 _NAMING = ("label", "child", "path")
 _SAMPLE_SIZE = 3000
@@ -113,6 +114,7 @@ class Fields:
         )
         if (label := self.key("label")) and any(is_translated(record.get(label)) for record in records):
             self.details.fields = {label: ("label", "")} | self.details.fields
+        self.examples = {key: value for record in records for key, value in record.items() if value}
         self.others = [key for key in used if key not in (*self.keys.values(), *self.child_keys)]
 
     def _find_unnamed_roles(self, records: list[dict[str, Any]]) -> None:
@@ -132,6 +134,15 @@ class Fields:
 
     def key(self, *roles: str) -> str | None:
         return next((self.keys[role] for role in roles if role in self.keys), None)
+
+    def place_of(self, field: Field) -> tuple[str, str] | None:
+        """The key, and the language within it where its value has several."""
+        key = self.details.key_for(field) or self.details.key_for(Field(field.kind))
+        if key and is_translated(self.examples.get(key)):
+            tag = field.language or self.language or "en"
+            return (key, tag) if len(tag.partition("-")[0]) == 2 else None
+        key = self.details.key_for(field)
+        return (key, "") if key else None
 
     def value(self, record: dict[str, Any], key: str | None) -> Any:
         """In the chosen language, or else in the first that the record has."""

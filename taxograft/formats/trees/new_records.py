@@ -45,7 +45,7 @@ class RecordWriter:
                 _insert(records.homes[id], id, record)
                 if self._child_model is not None and parent in records.by_id:
                     self._children_of(parent).append(self._mention(id, self._child_model))
-            elif records.bare and records.identity == "path":
+            elif records.bare and records.identity == "path" and not change.details.get(id):
                 siblings, label = self._children_of(parent), change.taxonomy.label(id)
                 records.bare[id], records.by_id[id] = (siblings, len(siblings)), {records.label_key: label}
                 siblings.append(label)
@@ -80,6 +80,21 @@ class RecordWriter:
             record, key = record[key], self._records.language or ""
         known = record.get(key)
         record[key] = join_list(names, known) if known and isinstance(known, str) else as_list(known) + names
+
+    def _describe(self, record: Record, id: str) -> None:
+        """Lists are lists, or texts with separators, as the old ones are."""
+        fields = self._records.fields
+        for detail in self._change.details.get(id, ()):
+            key, tag = fields.place_of(detail.field) or ("", "")
+            holder, name = (record.setdefault(key, {}), tag) if tag else (record, key)
+            like = fields.examples.get(key, "")
+            like = next(iter(like.values())) if tag else like
+            if isinstance(like, list) or (detail.field.is_list and not like):
+                holder.setdefault(name, []).append(detail.text)
+            elif detail.field.is_list:
+                holder[name] = join_list([detail.text], holder.get(name, ""))
+            else:
+                holder[name] = "; ".join(filter(None, [holder.get(name), detail.text]))
 
     def _as_written(self, id: str) -> Any:
         """Ids are numbers where the file's are."""
@@ -116,6 +131,7 @@ class RecordWriter:
                 taxonomy.label(parent) if by_label else self._mention(parent, next(iter(as_list(like)), None))
             )
             known[records.parent_key] = [mention] if isinstance(like, list) else mention
+        self._describe(known, id)
         record: Record = {}
         for key, value in model.items():
             rule = self._rules.get(key)

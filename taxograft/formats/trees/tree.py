@@ -10,6 +10,7 @@ from taxograft.formats.trees.names import Names
 from taxograft.formats.trees.new_records import RecordWriter
 from taxograft.formats.trees.patching import DataText
 from taxograft.formats.trees.records import Records
+from taxograft.taxonomy.details import Field
 
 _LINKS = ("edges", "links", "relations", "relationships")
 _WRAPPERS = {"taxonomy", "categories", "concepts", "terms", "data", "tree", "paths", "hierarchy"}
@@ -27,6 +28,10 @@ class Tree(Source):
         self.holds_synonyms = shape.holds_synonyms
         self.holds_more = shape.holds_more
         self._filled_name = shape.filled_name if isinstance(shape, Names) else ""
+        self._fields = shape.fields if isinstance(shape, Records) else None
+
+    def holds(self, field: Field) -> bool:
+        return bool(self._fields and self._fields.place_of(field))
 
     def check_extendable(self) -> None:
         if self._filled_name:

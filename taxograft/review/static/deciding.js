@@ -4,6 +4,7 @@ import { chooseConcept } from "./chooser.js";
 import { openDialog } from "./dialog.js";
 import { isConcept, isHomeless, isWithin, rejectedAbove } from "./model.js";
 import { answering, decideNow } from "./steps.js";
+import { editTexts } from "./texts.js";
 import { element, quoted, toast } from "./ui.js";
 
 /** Whether a concept put under this node could be written. */
@@ -41,6 +42,11 @@ export function rename(view, entry) {
   openDialog(`Rename ${quoted(entry.label)}`, input, "Rename and accept", (refuse) =>
     send(`rename ${quoted(entry.label)} to ${quoted(input.value)}`, { label: input.value }, refuse),
   );
+}
+
+export function describe(view, entry) {
+  if (entry.synonymOf) return toast("A synonym has no description of its own.", true);
+  if (!isBlocked(view, entry)) editTexts(view, entry);
 }
 
 export function move(view, entry) {

@@ -5,6 +5,7 @@ import { evidence, signals } from "./evidence.js";
 import { isHomeless, pathTo, rejectedAbove, waits } from "./model.js";
 import { conflictCard, unclearPanel } from "./questions.js";
 import { scoreBar } from "./rows.js";
+import { texts } from "./texts.js";
 import { button, chips, count, element, named, number, quoted, quotedPath, section, soft, trail } from "./ui.js";
 import { STATE_NAMES } from "./view.js";
 
@@ -68,6 +69,7 @@ function proposalPanel(view, entry, keys) {
     entry.conflict && conflictCard(view, entry),
     notes(model, entry).map((note) => element("p", { className: "note" }, note)),
     text("Validator's note", entry.passed && entry.reason),
+    texts(entry, keys.d),
     evidence(entry),
     text(`Definition of ${quoted(parent.label)}`, parent.definition),
     !entry.synonymOf && chips("Existing siblings", parent.children),

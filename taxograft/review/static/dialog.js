@@ -26,7 +26,7 @@ export function openDialog(title, content, verb, confirm, { key, others = [], ca
   const cancel = button("Cancel", closeDialog);
   const menu = element("menu", {}, cancel, others, submit);
   const form = element("form", { onsubmit }, element("h2", {}, title), content, refusal, menu);
-  const input = form.querySelector("input:not([type=radio])");
+  const input = form.querySelector("input:not([type=radio]), textarea");
   (input ?? (cautious ? cancel : submit)).autofocus = true;
   dialog.replaceChildren(form);
   dialog.showModal();

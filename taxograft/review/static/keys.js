@@ -17,7 +17,7 @@ export function onKeys(moves, actions) {
     spent = undefined;
     const name = keyName(event);
     const chord = event.ctrlKey || event.metaKey || event.altKey;
-    if (event.target.closest("input, select") || (chord && (name !== "z" || event.shiftKey))) return;
+    if (event.target.closest("input, select, textarea") || (chord && (name !== "z" || event.shiftKey))) return;
     const dialog = document.querySelector("dialog[open]");
     const choice = [...(dialog?.querySelectorAll("kbd") ?? [])].find((key) => key.textContent === name);
     const act = dialog ? choice && (() => choice.parentElement.click()) : (moves[name] ?? actions[name]);

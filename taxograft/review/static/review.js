@@ -2,7 +2,7 @@
 
 import { acceptAbove, decideBranch, decideFamily } from "./bulk.js";
 import { inTurn } from "./connection.js";
-import { accept, addOwn, makeSynonym, move, reject, rename, undecide } from "./deciding.js";
+import { accept, addOwn, describe, makeSynonym, move, reject, rename, undecide } from "./deciding.js";
 import { detail } from "./detail.js";
 import { offerDownload } from "./download.js";
 import { onKeys } from "./keys.js";
@@ -46,6 +46,7 @@ const actions = {
   r: onProposal(reject),
   u: onProposal(undecide),
   e: onProposal(rename),
+  d: onProposal(describe),
   m: onProposal(move),
   s: onProposal(makeSynonym),
   f: onNode(decideFamily),

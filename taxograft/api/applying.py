@@ -85,7 +85,7 @@ def apply(
         if again:
             _ask_again(board)
         pending, undecided = PendingChanges.accepted(board), board.counts()["undecided"]
-        notes = [*(reading.notes if reading else ()), *_hand_edits(board)]
+        notes = [*(reading.notes if reading else ()), *_hand_edits(board), *_undescribed(board, pending)]
         if out is not None:
             change = write_pending(board, source, pending, Path(out), id_range)
         else:
@@ -143,6 +143,13 @@ def _hand_edits(board: Board) -> Iterator[str]:
             f'It is unclear what became of "{old}". Say so as in --became {shlex.quote(f"{old}={new}")}, '
             'with nothing after "=" if it was deleted.'
         )
+
+
+def _undescribed(board: Board, pending: PendingChanges) -> Iterator[str]:
+    entries = (board.entries[addition.id] for addition in pending.additions)
+    lacking = [e for e in entries if board.neighbours.lacking(str(board.anchor(e)), board.details(e))]
+    if lacking:
+        yield f"`taxograft describe` can draft the definitions or translations of {_some(lacking)}."
 
 
 def _some(entries: list[Entry]) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from taxograft.describing.drafting import Drafted
 from taxograft.prompts.describing import Term
 from taxograft.taxonomy import Detail, Evidence
-from taxograft.taxonomy.details import SYNONYMS
 from taxograft.taxonomy.neighbours import Neighbours
 
 _MOST_EVIDENCE = 3
@@ -21,10 +20,8 @@ def term_for(
     has: Sequence[Detail],
     evidence: Iterable[Evidence],
 ) -> Term | None:
-    """None if it lacks nothing. Many concepts have no synonym, so those are not worth a call of their own."""
-    fields = {detail.field for detail in has}
-    wanted = [field for field in neighbours.usual(anchor) if field not in fields]
-    if wanted in ([], [SYNONYMS]):
+    """None if it lacks nothing."""
+    if not (wanted := neighbours.lacking(anchor, has)):
         return None
     said = [
         e.in_words[:_LONGEST_EVIDENCE]

@@ -188,9 +188,12 @@ def _lines(cells: Sequence[Sequence[str]], top: int, header: list[str], name: st
 
 def _fields(titles: Sequence[str], language: str | None, name: str) -> dict[int, str]:
     """The field of each column that holds one."""
-    fields = {
-        n: str(field) for n, title in enumerate(titles) if (field := field_named(clean(title), language))
+    named = {
+        n: field_named(clean(title), language)
+        for n, title in enumerate(titles)
+        if heading(title) not in COLUMNS
     }
+    fields = {n: str(field) for n, field in named.items() if field}
     for column, count in Counter(fields.values()).items():
         if count > 1:
             raise InputError(f'{name} has two columns for "{column}". Remove or rename one.')

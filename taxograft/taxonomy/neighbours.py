@@ -1,10 +1,11 @@
 """The existing concepts that a new one should look like."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
-from taxograft.taxonomy.details import SYNONYM_KINDS, SYNONYMS, Field, details_of, in_order
+from taxograft.taxonomy.details import SYNONYM_KINDS, SYNONYMS, Detail, Field, details_of, in_order
 from taxograft.taxonomy.hierarchy import Taxonomy
 from taxograft.taxonomy.labels import stems
 
@@ -38,6 +39,12 @@ class Neighbours:
             if 2 * count > len(ids)
             and (field.kind not in SYNONYM_KINDS or (field == SYNONYMS and self._holds_synonyms))
         )
+
+    def lacking(self, parent: str, has: Iterable[Detail]) -> list[Field]:
+        """Many concepts have no synonym, so to lack those alone is to lack nothing."""
+        fields = {detail.field for detail in has}
+        lacking = [field for field in self.usual(parent) if field not in fields]
+        return [] if lacking == [SYNONYMS] else lacking
 
     def fields(self, id: str) -> set[Field]:
         return {detail.field for detail in details_of(self.taxonomy[id])}

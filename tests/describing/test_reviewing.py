@@ -9,6 +9,7 @@ import taxograft
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.review.file_review import FileReview
+from taxograft.review.sheet_rows import read_sheet_rows
 from taxograft.workspace.location import local_workspace
 from taxograft.workspace.store import Store
 from tests.describing.scenes import DRAFTS, applied, editor, expanded
@@ -91,3 +92,10 @@ def test_the_page_marks_drafts_and_edits_them(page, review):  # noqa: F811
         expect(page.locator("#detail .draft")).to_have_count(1)
         expect(page.locator("#detail")).to_contain_text("<b>Mine</b>, a root.")
     assert applied() == {"prop root": {"definition": "<b>Mine</b>, a root.", "synonyms": "stilt root"}}
+
+
+def test_only_columns_of_texts_are_taken_for_them(own_folders):
+    Path("rows.csv").write_text("parent,label,synonym of,Label (Spanish),Synonyms,label_old\na,b,c,d,e;f,g\n")
+    (row,), notes = read_sheet_rows(Path("rows.csv"), None)
+    assert row.edits == {"label_es": "d", "synonyms": "e;f"}
+    assert notes == ['The column "label_old" of rows.csv is not applied.']

@@ -110,15 +110,19 @@ def apply(
     )
 
 
-def _removed(board: Board) -> list[Entry]:
-    removed = (entry for entry in board.shown() if entry.removed and not entry.conflict)
-    return [entry for entry in removed if entry.decision and entry.decision.state != "rejected"]
+def _missing(board: Board) -> list[Entry]:
+    """What was accepted and written, and is not in the file.
+
+    While some of it is in question, only that, so that the answer brings back nothing surely deleted.
+    """
+    accepted = [e for e in board.shown() if e.decision and e.decision.state != "rejected" and not e.conflict]
+    return [entry for entry in accepted if entry.unsure] or [entry for entry in accepted if entry.removed]
 
 
 def _ask_again(board: Board) -> None:
     said = {
         entry.id: Statement(entry.decision, "bulk", 0, board.log.version, again=True)
-        for entry in _removed(board)
+        for entry in _missing(board)
     }
     if said:
         board.log.record("bulk", said, {})
@@ -127,12 +131,24 @@ def _ask_again(board: Board) -> None:
 
 def _hand_edits(board: Board) -> Iterator[str]:
     """Where the file and the record differ."""
-    if removed := _removed(board):
+    if unsure := [entry for entry in _missing(board) if entry.unsure]:
+        first = shlex.quote(PATH_SEPARATOR.join([*board.path(unsure[0]), f"{unsure[0].label}=NEW"]))
+        answer = (
+            "reject them"
+            if unsure[0].synonym_of
+            else f'say so as in --became {first}, with nothing after "=" if deleted'
+        )
+        yield (
+            f"The file has been saved since an output got {_some(unsure)}, and lacks them. "
+            f"If it never had them, --again adds them. If you removed or renamed them, {answer}."
+        )
+    if removed := [entry for entry in _missing(board) if entry.removed]:
         yield f"Written before and since removed, so not added: {_some(removed)}. --again adds them."
     rejected = [e for e in board.entries.values() if e.written and e.in_file_as and e.state == "rejected"]
     if rejected := [entry for entry in rejected if not entry.twin_of]:
         yield f"Rejected, but written before and still in the file: {_some(rejected)}. Delete them there."
-    for lost in board.lost():
+    asked = {entry.unsure for entry in unsure}
+    for lost in (lost for lost in board.lost() if lost.reference not in asked):
         if not (lost.candidates or any(board.entries[id].decision for id in lost.proposals)):
             continue
         new = (

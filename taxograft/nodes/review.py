@@ -1,5 +1,6 @@
 """Pause for a person's decisions."""
 
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,11 +36,13 @@ def review(state: Mapping[str, Any]) -> dict[str, Any]:
         ],
     }
     # What is listed was undecided. Any other decision may be overruled only after the error has named it.
-    seen = 0
+    seen, place = 0, f"graph:{secrets.token_hex(4)}"
     while True:
         answer = interrupt(question)
         try:
-            decide(board, Answer.parse(answer).model_copy(update={"seen": seen}), among=set(entries))
+            decide(
+                board, Answer.parse(answer).model_copy(update={"seen": seen}), place=place, among=set(entries)
+            )
         except InputError as error:
             # Raising would strand the thread, since every retry is handed the same answer again.
             question = question | {"error": f"{error} Nothing was recorded."}

@@ -101,7 +101,7 @@ class Row:
 def exported_row(board: Board, entry: Entry) -> Row:
     """A decision that waits for a person's word is blank, so that writing any word counts."""
     path = board.path(entry)
-    holds = entry.decision and not (entry.conflict or entry.removed)
+    holds = entry.decision and not (entry.conflict or entry.removed or entry.unsure)
     decision = CHOICES[entry.decision.state] if entry.decision and holds else ""
     synonym_of = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.synonym_of)) if entry.synonym_of else ""
     return Row(0, "".join(path[-1:]), entry.label, decision, synonym_of, PATH_SEPARATOR.join(path), entry.id)
@@ -225,6 +225,7 @@ def _cells(board: Board, entry: Entry, fields: Sequence[str]) -> list[str]:
         proposal.reason,
         f"conflict: {entry.conflict}" * bool(entry.conflict),
         "written before, and since removed from the file" * entry.removed,
+        "written before, and perhaps removed from the file" * bool(entry.unsure),
         "rejected with its parent" * entry.rejected_above,
         "its parent is not in the file" * (entry.parent_id is None),
     ]

@@ -16,7 +16,10 @@ SELECT number, kind, CASE
     WHEN kind = 'write' THEN rebased(place)
     WHEN place GLOB 'sheet:*' THEN 'sheet:' || rebased(substr(place, 7))
     ELSE place
-END, payload FROM other.events;
+END, CASE
+    WHEN kind = 'write' THEN json_replace(payload, '$.source', rebased(json_extract(payload, '$.source')))
+    ELSE payload
+END FROM other.events;
 
 INSERT OR IGNORE INTO main.meta
 SELECT CASE WHEN substr(name, 1, 7) IN ('output:', 'joined:')

@@ -13,9 +13,9 @@ from taxograft.taxonomy.neighbours import Neighbours
 from taxograft.workspace.described import later_drafts, standing_details
 from taxograft.workspace.entries import OWN, Arranger, Entry, State
 from taxograft.workspace.event_log import EventLog, Reference, Statement, Step
+from taxograft.workspace.lineage import written_to
 from taxograft.workspace.relocation import Locator
 from taxograft.workspace.store import Store, merged
-from taxograft.workspace.writes import ancestor, written_by
 
 __all__ = ["STATES", "Board", "Entry", "Lost", "State", "shown_score"]
 
@@ -60,7 +60,7 @@ class Board:
             label_is_identity = any(taxonomy.edges()) and all(c.id == c.label for c in taxonomy)
         self.label_is_identity = label_is_identity
         self.snapshot: Callable[[], str] = cache(lambda: store.keep_snapshot(taxonomy))
-        self._place = store.relative(path) if path else None
+        self._path = path
         self._snapshots = {run.id: run.snapshot for run in store.runs()}
         self._earlier = cache(store.snapshot)
         self._is_foreign = cache(self._other_language)
@@ -76,6 +76,7 @@ class Board:
         self.child_named = self._arranger.child_named
         self.locator = Locator(taxonomy, self._earlier, [])
         self._origins: dict[str, tuple[Reference, str | None]] = {}
+        self._traced: object = None
         self._replay()
 
     def refresh(self) -> None:
@@ -144,6 +145,8 @@ class Board:
             parent = self.entries.get(entry.parent_id or "")
             # What was written and cannot be found may have been renamed.
             concept = parent.written if parent and parent.removed else entry.lost
+            if entry.unsure and not entry.synonym_of:
+                concept = entry.unsure
             if concept and concept.snapshot and entry.state != "dropped" and not entry.removed:
                 relocation = self.locator.relocation(concept.snapshot)
                 if concept.id in relocation.before and not self.locator.is_deleted(concept):
@@ -186,8 +189,10 @@ class Board:
             self.locator, self._origins = Locator(self.taxonomy, self._earlier, became), {}
         self._events, self._standing = len(self.log), self.log.standing()
         self._own = {id: own for step in steps for id, own in _own_proposals(step.statements).items()}
-        write = ancestor(self.log.steps("write"), self.taxonomy, self._place)
-        self._written, self.written_at = (written_by(write), write.number) if write else ({}, 0)
+        writes = self.log.steps("write")
+        if self._traced != (len(writes), became):
+            self._traced = len(writes), became
+            self._written = written_to(self.store, self._path, self.taxonomy, writes, self.locator)
         self.drafts = later_drafts(self.log)
         self.entries = self.arranged({})
 
@@ -216,9 +221,14 @@ class Board:
         ):
             entry.state = "dropped"
         written = self._written.get(proposal.id)
-        if written and not any(said.again and said.number > self.written_at for said in statements):
-            entry.written = written
-            found = self.locator.find(written)
+        entry.written_at = written.at if written else 0
+        if not written or any(said.again and said.number > written.at for said in statements):
+            return entry
+        if not written.sure:
+            entry.unsure = written.concept if state in ("accepted", "synonym") else None
+        else:
+            entry.written = written.concept
+            found = self.locator.find(written.concept)
             # A synonym was written as a name of the concept, so finding the concept is not finding it.
             entry.in_file_as = None if concept and found == entry.synonym_of else found
         return entry

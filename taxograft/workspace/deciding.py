@@ -137,8 +137,8 @@ def _statement(
         return entry.id, replace(said, decision=entry.sides[0 if request.decision == "keep" else -1].decision)
     before = draft[entry.id].decision if entry.id in draft else entry.decision
     decision = _decision(board, entry, before, request, draft)
-    asks_again = entry.removed and said.seen >= board.written_at
-    again = asks_again or any(old.again and old.number > board.written_at for old in entry.statements)
+    asks_again = bool(entry.removed or entry.unsure) and said.seen >= entry.written_at
+    again = asks_again or any(old.again and old.number > entry.written_at for old in entry.statements)
     return entry.id, replace(said, decision=decision, again=again and decision.state != "rejected")
 
 

@@ -41,6 +41,10 @@ class Entry:
     """Its language is not the one that the file is read in."""
     written: Reference | None = None
     """The concept that it became, or that it became a name of, in an earlier version of this file."""
+    unsure: Reference | None = None
+    """The concept that it became in an output, if it is unclear whether this file ever held it."""
+    written_at: int = 0
+    """The number of either write."""
     removed: bool = False
     """It was written, and is no longer in the file."""
     lost: Reference | None = None
@@ -128,7 +132,9 @@ class Arranger:
                 entry.in_file_as = entry.synonym_of
         elif entry.in_file_as is None and entry.parent_id in self._taxonomy and entry.state != "synonym":
             entry.in_file_as = self.child_named(entry.parent_id, entry.label, exactly=entry.named_by_hand)
-        if entry.written and entry.in_file_as is None:
+        if entry.in_file_as:
+            entry.unsure = None
+        elif entry.written:
             entry.removed, entry.state = True, "rejected"
 
     def _claim(

@@ -83,6 +83,8 @@ class PendingChanges:
                 f"it was proposed in another language. Apply with --language {entry.proposal.language}",
                 False,
             )
+        if entry.unsure:
+            return "it was written before, and you may have removed it", False
         deleted = bool(entry.lost and board.locator.is_deleted(entry.lost))
         if entry.state == "synonym":
             if not board.holds_synonyms:

@@ -47,7 +47,7 @@ class Relocation:
     def candidates(self, id: str) -> list[str]:
         """The newcomers that have a lost concept's id, its name or its place."""
         likely = dict.fromkeys((id, *self._after.named(self.before.label(id)), *self._families(id)[1]))
-        return [other for other in likely if other in self.newcomers]
+        return [other for other in likely if other in self.newcomers or other == self.find(id)]
 
     @cached_property
     def _related(self) -> bool:

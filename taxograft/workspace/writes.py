@@ -1,13 +1,12 @@
-"""What was written: the id that each proposal got, and which output a file descends from."""
+"""What was written: the id that each proposal got."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from taxograft.formats.changes import GivenIds
 from taxograft.formats.source import Change, Source
-from taxograft.taxonomy import Taxonomy
 from taxograft.workspace.entries import Entry
-from taxograft.workspace.event_log import EventLog, Reference, Step
+from taxograft.workspace.event_log import EventLog
 from taxograft.workspace.store import Store
 
 
@@ -16,7 +15,7 @@ def record_write(
     source: Source,
     change: Change,
     out: Path | None,
-    entries: Iterable[Entry] = (),
+    entries: Collection[Entry] = (),
     synonyms: Mapping[str, str] | None = None,
     *,
     preview: bool = False,
@@ -32,6 +31,9 @@ def record_write(
     present = {entry.id: entry.in_file_as for entry in earlier if entry.in_file_as} | change.ids
     payload = {
         "snapshot": snapshot,
+        "source": store.relative(source.path),
+        "source_saved": source.path.stat().st_mtime_ns if source.path.exists() else None,
+        "added": [*(p for p, id in change.ids.items() if id in change.new), *(synonyms or ())],
         "in_place": in_place,
         "preview": preview and not in_place,
         "scheme": _scheme(source),
@@ -39,6 +41,9 @@ def record_write(
         "present": {p: (id, grown.label(id)) for p, id in (present | dict(synonyms or {})).items()},
         "removed": {
             e.id: (was.id, was.label, was.snapshot) for e in earlier if e.removed and (was := e.written)
+        },
+        "unsure": {
+            e.id: (was.id, was.label, was.snapshot, e.written_at) for e in entries if (was := e.unsure)
         },
     }
     EventLog(store).append("write", place, payload)
@@ -53,33 +58,6 @@ def given_ids(log: EventLog, source: Source, entries: Mapping[str, Entry]) -> Gi
                 given.by_addition[twin or proposal] = id, parent
                 given.all.add(id)
     return given
-
-
-def ancestor(writes: Sequence[Step], taxonomy: Taxonomy, place: str | None) -> Step | None:
-    """The last write that the file descends from: it was written there, or has what only that write added.
-
-    Where the file's `place` is not known, it is taken for the one that was written in place.
-    """
-    found = None
-    for write in writes:
-        if write.payload["in_place"] if place is None else write.place == place:
-            found = write
-        elif not write.payload["preview"]:
-            # An output that was written over another may have been copied at either time.
-            known = found.payload["present"] if found and found.place != write.place else ()
-            new = (concept for proposal, concept in write.payload["new"].items() if proposal not in known)
-            if any(id in taxonomy and taxonomy.label(id) == label for id, _, label in new):
-                found = write
-    return found
-
-
-def written_by(write: Step) -> dict[str, Reference]:
-    """The concept that each proposal became, in this write or in one that it descends from."""
-    present = {
-        p: Reference(id, label, write.payload["snapshot"])
-        for p, (id, label) in write.payload["present"].items()
-    }
-    return {p: Reference(*concept) for p, concept in write.payload["removed"].items()} | present
 
 
 def _scheme(source: Source) -> str:

@@ -94,3 +94,11 @@ def test_an_answer_does_not_overrule_unseen_what_the_page_decided_during_the_pau
     assert board.log.current()[cases].state == "rejected"
     graph.invoke(answer, THREAD)
     assert board.log.current()[cases].state == "accepted"
+
+
+def test_nor_what_another_paused_graph_decided(board):
+    (one, _), (other, _) = start(board), start(board)
+    cases = named(board, "Cases").id
+    one.invoke(Command(resume=[{"id": cases, "decision": "reject"}]), THREAD)
+    asked_again = other.invoke(Command(resume=[{"id": cases, "decision": "accept"}]), THREAD)
+    assert '"Cases" was rejected in the graph' in asked_again["__interrupt__"][0].value["error"]

@@ -261,8 +261,6 @@ class History(RuleBasedStateMachine):
                 thing.in_file_as = label
         if where == "copied over":
             shutil.copy(out, self.file)
-            # A copy that loses all of its additions before anything has seen it is just the original.
-            self.apply("in place")
 
     @rule(pick=PICK, delete=st.booleans())
     def edit_by_hand(self, pick, delete):
@@ -277,9 +275,22 @@ class History(RuleBasedStateMachine):
 
     def explain(self):
         board = self.review().board
-        while lost := board.lost():
+        unsure = [
+            self.known_as(entry.label) for entry in board.shown() if entry.unsure and not entry.conflict
+        ]
+        if unsure and not any(thing.in_file_as or thing.deleted for thing in unsure):
+            taxograft.apply(self.file, workspace=self.store.folder, again=True)
+            for thing in unsure:
+                thing.said.append(Word(thing.verdict(), "bulk", self.words()))
+            board.refresh()
+        # What is in conflict too stays in question until that is settled.
+        while lost := [
+            each
+            for each in board.lost()
+            if (t := self.known_as(each.reference.label)).in_file_as or t.deleted
+        ]:
             thing = self.known_as(lost[0].reference.label)
-            assert self.file.suffix == ".txt" or thing.deleted
+            assert self.file.suffix == ".txt" or thing.deleted or thing in unsure
             decide(board, Answer(became={lost[0].key: thing.in_file_as}), place="bulk")
 
     def known_as(self, label):

@@ -49,6 +49,77 @@ def test_what_was_written_once_is_not_added_again(name, text, by_copying):
     assert {"Butter", "Yogurt"} & concepts(file).keys() == {"Butter"}
 
 
+def taken_over(name, text, *labels):
+    command("apply", file := accepted(name, text, *labels), "-o", out := f"out-{name}")
+    shutil.copy(out, file)
+    return file
+
+
+@BOTH_KINDS
+@pytest.mark.parametrize(
+    ("deleted", "renamed", "tidied"),
+    [
+        (["Cream"], [], True),
+        ([], ["Cream"], True),
+        (["Cream", "Oolong"], [], False),
+        (["Oolong"], ["Cream"], True),
+    ],
+)
+def test_a_copied_output_that_has_lost_every_addition_is_asked_about(name, text, deleted, renamed, tidied):
+    file = taken_over(name, text, *deleted, *renamed)
+    for label in deleted:
+        delete(file, label)
+    for old, new in [(label, "Double") for label in renamed] + [("Apples", "Pears")] * tidied:
+        edit(file, old, new)
+    by_hand = file.read_bytes()
+    for out in ("beside.json", file, file):
+        result = command("apply", file, "-o", out)
+        assert (
+            result.exit_code,
+            "0 new" in result.stdout,
+            "Cream=NEW" in result.stderr or "Oolong=NEW" in result.stderr,
+        ) == (1, True, True)
+    for answer in (["--became", f"Cream={'Double' * len(renamed)}"], []):
+        assert (command("apply", file, "-o", file, *answer).exit_code, file.read_bytes()) == (0, by_hand)
+
+
+@pytest.mark.parametrize("answer", ["--again", "page"])
+def test_an_original_that_only_looks_like_one_gets_its_additions_when_asked(answer):
+    command("apply", file := accepted("food.csv", FOOD, "Cream"))
+    saved(file, FOOD + "8,Kefir,2\n")
+    assert [command("apply", file).exit_code for _ in range(2)] == [1, 1]
+    if answer == "page":
+        say(opened(file).board, "Cream", "accept")
+    else:
+        assert '"Cream" has the id 9 now' in command("apply", file, answer).stderr
+    assert (command("apply", file).exit_code, concepts("food.reviewed.csv")["Cream"]) == (0, ("9", "Dairy"))
+
+
+def test_that_answer_brings_back_nothing_that_was_surely_deleted():
+    command("apply", file := accepted("food.csv", FOOD, "Butter"), "-o", file)
+    delete(file, "Butter")
+    say(opened(file).board, "Cream", "accept")
+    command("apply", file)
+    edit(file, "Apples", "Pears")
+    command("apply", file, "-o", file, "--again")
+    assert concepts(file).keys() & {"Butter", "Cream"} == {"Cream"}
+
+
+@BOTH_KINDS
+def test_an_original_that_is_edited_elsewhere_gets_its_additions_unasked(name, text):
+    command("apply", file := accepted(name, text, "Cream", "Oolong"))
+    edit(file, "Apples", "Pears")
+    assert "2 new concepts" in command("apply", file).stdout
+
+
+@BOTH_KINDS
+def test_a_file_that_was_seen_with_its_additions_has_had_them(name, text):
+    command("apply", file := taken_over(name, text, "Cream", "Oolong", "Butter"))
+    saved(file, text.replace("Apples", "Pears"))
+    result = command("apply", file)
+    assert (result.exit_code, "0 new" in result.stdout) == (0, True)
+
+
 def test_a_file_put_back_as_it_was_gets_its_additions_when_asked():
     file = accepted("food.csv", FOOD, "Yogurt", "Butter")
     command("apply", file, "-o", file)
@@ -69,6 +140,13 @@ def test_what_is_deleted_from_the_expanded_file_stays_deleted():
     assert "Butter" in concepts("out.csv")
 
 
+def test_also_once_that_is_copied_over_the_original():
+    expand(file := saved("food.csv", FOOD), out="food.expanded.csv")
+    shutil.copy("food.expanded.csv", file)
+    delete(file, "Butter")
+    assert "0 new" in command("apply", file, "--accept-above", 0).stdout
+
+
 def test_an_id_stays_with_its_concept():
     file = accepted("food.csv", FOOD, "Cream", "Oolong")
     command("apply", file)
@@ -87,9 +165,9 @@ def test_an_id_stays_with_its_concept():
 
 
 def test_an_id_that_the_user_has_taken_since_is_named():
-    command("apply", file := accepted("food.csv", FOOD, "Cream"))
+    command("apply", file := accepted("food.csv", FOOD, "Cream", "Oolong"))
     saved(file, FOOD + "8,Pears,4\n")
-    assert '"Cream" has the id 9 now' in command("apply", file).stderr
+    assert '"Cream" has the id 10 now' in command("apply", file).stderr
 
 
 @pytest.mark.parametrize(

@@ -99,12 +99,10 @@ def run(size: int, validator: str, fanout: int = 8, **settings: Any) -> dict[str
     with taxonomy_file(size, fanout) as path:
         workspace = path.with_name("workspace")
         marks: list[float] = []
-        checkpoints = [0]
 
         def listen(event: dict[str, Any]) -> None:
             if event["event"] == "progress":
                 marks.append(time.process_time())
-                checkpoints.append(sum(f.stat().st_size for f in workspace.glob("running/*.sqlite*")))
 
         expand, started = taxograft.expand, time.process_time()
         result = expand(
@@ -128,7 +126,6 @@ def run(size: int, validator: str, fanout: int = 8, **settings: Any) -> dict[str
             "ms a concept": 1000 * seconds / len(result.stops),
             "peak MB": peak_megabytes(),
             "workspace MB": (workspace / "workspace.sqlite").stat().st_size / 2**20,
-            "checkpoint MB": max(checkpoints) / 2**20,
         }
 
 
@@ -143,7 +140,7 @@ def show(measure: Callable[..., dict[str, float]], *arguments: Any, **options: A
 def scale(validator: str = "none", *sizes: str) -> None:
     first, *later = [show(run, int(size), validator) for size in sizes or ("10000", "100000")]
     for figures in later:
-        shown = ("concepts", "seconds", "workspace MB", "checkpoint MB")
+        shown = ("concepts", "seconds", "workspace MB")
         print("Growth:", ", ".join(f"{label} x{figures[label] / first[label]:.1f}" for label in shown))
 
 

@@ -71,6 +71,7 @@ def stems(label: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in words(_PLURAL_ACRONYM.sub("", label)) if word != "and")
 
 
+@lru_cache(maxsize=1 << 16)
 def name_key(label: str) -> str:
     """Equal for labels that differ only in case, spacing, punctuation, plural, or "&" for "and"."""
     return _key(stems(label), label)

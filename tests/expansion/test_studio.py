@@ -42,9 +42,9 @@ def test_every_graph_is_served_with_a_form_and_a_diagram(studio):
     assert "The most that is added under one concept" in json.dumps(form)
     edges = {
         (edge["source"], edge["target"])
-        for edge in studio.assistants.get_graph(assistants["expand"])["edges"]
+        for edge in studio.assistants.get_graph(assistants["expand"], xray=True)["edges"]
     }
-    assert {("commit", "build_context"), ("normalize", "validate_classifier")} <= edges
+    assert {("recurse", "build_context"), ("vet:normalize", "vet:validate_classifier")} <= edges
 
 
 def test_a_run_pauses_for_review_and_goes_on(studio):

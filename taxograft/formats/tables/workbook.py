@@ -75,9 +75,8 @@ def sheets_of(data: bytes, name: str | None) -> Iterator[Sheet]:
         if name and not chosen:
             raise BadFileError(f'it has no sheet "{name}". Name one of: {", ".join(book.sheet_names)}.')
         for title in chosen:
-            if (
-                sheet := Sheet(data, title, book.get_sheet_by_name(title).to_python(skip_empty_area=False))
-            ).rows:
+            values = book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            if (sheet := Sheet(data, title, values)).rows:
                 yield sheet
     except _DAMAGE as error:
         raise BadFileError(

@@ -90,7 +90,7 @@ def triples(
             options["model"].chat([ChatPrompt("Hello")], max_tokens=1)
             embedder_for(options.get("embedder")).embed(["Hello"])
         scores = [
-            _run_as_documents(preset, records, embedder, listener, options)
+            _run_as_documents(preset, records, embedder, options)
             if as_documents
             else _run(preset, file, records, embedder, timed, listener, options)
             for preset in presets
@@ -152,7 +152,6 @@ def _run_as_documents(
     preset: str,
     records: Sequence[Record],
     embedder: Embedder,
-    listener: Listener | None,
     options: dict[str, Any],
 ) -> TriplesScore:
     """Each alone, since the triples of one run become one graph."""
@@ -160,7 +159,7 @@ def _run_as_documents(
     with TemporaryDirectory() as workspace:
         for record in records:
             settings = {"preset": preset, "relations": list(HIERARCHICAL), "workspace": workspace, **options}
-            result = extract({"id": record.id, "text": record.text}, listener=listener, **settings)
+            result = extract({"id": record.id, "text": record.text}, **settings)
             predicted[record.id] = [triple.edge for triple in result.triples if not triple.inferred]
             failures += len(result.failures)
     return replace(score(preset, records, predicted, embedder), failures=failures)

@@ -1,6 +1,7 @@
 """Links of a name to its kind, where a sentence defines it, introduces it, or sets a remark beside it."""
 
 import re
+from dataclasses import replace
 
 from taxograft.taxonomy.triples import IS_A
 from taxograft.text.clauses import Clauses, Found
@@ -72,9 +73,11 @@ def _is_remark(clauses: Clauses, at: int) -> bool:
     has_verb = any(clauses.tag(i) in FINITE and clauses.word(i - 1) != "to" for i in range(at + 1, end))
     opens_aside = clauses.tag(0) in ("preposition", "conjunction", "relative", "participle", "gerund")
     is_first_comma = "," not in map(clauses.word, range(at - 1))
-    if has_verb or (opens_aside and is_first_comma):
-        return False
     follows_verb = any(clauses.tag(i) in (*FINITE, "participle") for i in range(at))
+    # "In May we met Rex, a pug" has left its opening phrase behind, unlike "When we met Rex, a pug barked".
+    has_moved_on = clauses.tag(0) == "preposition" and follows_verb
+    if has_verb or (opens_aside and is_first_comma and not has_moved_on):
+        return False
     return follows_verb or (clauses.word(at - 3) in ("", "that") and end < rest.stop)
 
 
@@ -82,6 +85,8 @@ def _introduced(clauses: Clauses, at: int) -> Found:
     """As in "a falcon called the kestrel", "a falcon, Falco rufus, that" and "two falcons: A and B"."""
     piece, end = clauses.pieces[at], at + 1
     count = next((_COUNTS[word] for word in piece.determiner.split() if word in _COUNTS), 0)
+    if clauses.tag(at - 2) == "linking" and relation_named(clauses.word(at - 2)) == IS_A:
+        piece = replace(piece, determiner=piece.determiner or clauses.pieces[at - 2].determiner)
     if not (_is_indefinite(piece) or piece.tag == "nouns"):
         return
     # In "a trap for moths, known as the Robinson", the name is the trap's.

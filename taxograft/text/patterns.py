@@ -16,7 +16,7 @@ _LONGEST_WORDING = 5
 _LONGEST_SENTENCE = 200
 _LONGEST_ITEM = 5
 _LISTS = f"(?:{BE}|includes?|:)(?: :)?"
-_FOR_EXAMPLE = r"(?:such as|e\.g|especially|particularly|notably|for instance|for example)"
+_FOR_EXAMPLE = r"(?:such as|e\.g|especially|particularly|notably|in particular|for instance|for example)"
 _OPENERS = (
     (
         IS_A,

@@ -52,6 +52,9 @@ def test_plain_statements(text, expected):
         ("We keep two fasteners: rivets and screws.", {"rivet is-a fastener", "screw is-a fastener"}),
         ("They fish from a round boat, called a coracle.", {"coracle is-a round boat"}),
         ("We studied Basque, a language with many cases.", {"Basque instance-of language"}),
+        ("In May we studied Basque, a language of Spain.", {"Basque instance-of language of Spain"}),
+        ("They use a type of boat, called a coracle.", {"coracle is-a boat"}),
+        ("We sell boats, in particular, canoes.", {"canoe is-a boat"}),
         ("The wren is one of the songbirds.", {"wren is-a songbird"}),
         (
             "Sedges form dauciform roots, lateral roots covered with hairs.",

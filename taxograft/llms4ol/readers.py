@@ -56,6 +56,15 @@ class TaskB(_WithVocabulary):
 
 
 class BelievedTaskB(TaskB, BelievedReader):
+    def check(self, piece: Piece, triples: Sequence[Triple]) -> list[Triple]:
+        """Every given name has a link in this task, so a veto that would leave one with none is lifted."""
+        checked = super().check(piece, triples)
+        linked = {name for triple in checked if not triple.reason for name in triple.edge[::2]}
+        for triple in checked:
+            if triple.reason.startswith("vetoed") and not linked.issuperset(triple.edge[::2]):
+                triple.reason = self._objection(piece, triple)
+        return checked
+
     def _all_of(self, texts: Any) -> list[Excerpt]:
         return [("", list(self.relations))]
 

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update, WaveState
+from taxograft.models.protocol import ScoringModel
 from taxograft.taxonomy import Evidence, Proposal, Reason
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.validators.chooser import Chooser
+from taxograft.validators.kind_placer import rank_by_kind
 from taxograft.validators.placer import Placer
 from taxograft.validators.protocol import Ranking
 
@@ -16,22 +18,32 @@ _LONGEST_NOTE = 300
 
 def choose_parent(run: ActiveRun, state: WaveState) -> Update:
     waiting = [task for task in state["tasks"] if lacks_parent(task)]
-    notes = {task["candidates"][0]["label"]: _note(task) for task in waiting}
-    terms = [task["candidates"][0]["label"] for task in waiting]
-    rankings = (
-        run.part(_chooser).rank(terms, notes)
-        if run.validation.believes_judge
-        else run.part(_placer).rank(terms)
-    )
-    placed = {
-        task["item"]: _placed(run, task, ranking) for task, ranking in zip(waiting, rankings, strict=True)
-    }
+    placed = {}
+    for by_kind in (False, True):
+        if tasks := [task for task in waiting if _needs_proof_of_kind(run, task) == by_kind]:
+            for task, ranking in zip(tasks, _rankings(run, tasks, by_kind), strict=True):
+                placed[task["item"]] = _placed(run, task, ranking)
     return {"tasks": [placed.get(task["item"], task) for task in state["tasks"]]}
 
 
 def lacks_parent(task: Task) -> bool:
     """Such a name has a task of its own."""
     return any(not candidate["parent_id"] for candidate in task["candidates"])
+
+
+def _needs_proof_of_kind(run: ActiveRun, task: Task) -> bool:
+    """A document's term does. A chat model cannot give it, but may place the few that stand in a link."""
+    payload = task["payload"]
+    return bool(payload.get("least_chance")) and (
+        isinstance(run.model, ScoringModel) or not payload.get("is_linked")
+    )
+
+
+def _rankings(run: ActiveRun, tasks: list[Task], by_kind: bool) -> list[Ranking]:
+    terms = [task["candidates"][0]["label"] for task in tasks]
+    if run.validation.believes_judge:
+        return run.part(_chooser).rank(terms, dict(zip(terms, map(_note, tasks), strict=True)))
+    return rank_by_kind(run.part(_placer), run.model, terms) if by_kind else run.part(_placer).rank(terms)
 
 
 def _note(task: Task) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taxograft.models.protocol import ChatPrompt
+from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.triples import Edge
 
 PAPER_RELATIONS = ("is-a", "instance-of", "disjoint with", "equivalent class", "part of", "has part")
@@ -41,6 +42,10 @@ _TERSE_EXAMPLES = (
         "lime | used-for | bind mortar\nlime | made-of | chalk\nlime burns | causes | blisters",
     ),
 )
+_KINDS = (
+    "sparrow is a kind of bird.\nfuel consumption is a kind of measurement.\n"
+    "welding is a kind of manufacturing process.\nrailway station is a kind of building.\n"
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,11 @@ def terse_prompt(text: str, demonstrations: Sequence[Example], relations: Sequen
         if (edges := [*(shown.given[2] if shown.given else ()), *shown.triples])
     ]
     return ChatPrompt(_terse_question(text, relations), _TERSE, (*_TERSE_EXAMPLES, *own))
+
+
+def as_kind_of(term: str, parent: str) -> tuple[str, str]:
+    """A text and its continuation, whose probability says whether the term is such a thing."""
+    return f"{_KINDS}{readable(term)} is a kind of", f" {readable(parent)}."
 
 
 def _question(example: Example) -> str:

@@ -39,7 +39,9 @@ class _Name:
     links: list[Triple] = field(default_factory=list)
     """To its parents."""
     not_under: list[str] = field(default_factory=list)
+    is_linked: bool = False
     is_plain: bool = False
+    """The text says outright that it is a kind of something, or has kinds."""
 
 
 def items(run: ActiveRun) -> list[Item]:
@@ -83,7 +85,7 @@ def _names(run: ActiveRun, vocabulary: "Vocabulary") -> dict[str, _Name]:
             ends.append(own := names.setdefault(key, fresh) if is_wanted else fresh)
             own.quotes.append(_quote(run, triple))
             own.documents.add(triple.document)
-            own.is_plain |= is_plain
+            own.is_linked, own.is_plain = True, own.is_plain or is_plain
         if triple.is_hierarchical:
             ends[0].links.append(triple)
             ends[1].not_under += filter(None, [triple.subject_id])
@@ -122,6 +124,7 @@ def _payload(run: ActiveRun, vocabulary: "Vocabulary", own: _Name) -> dict[str, 
         "source": "mentions",
         "name": own.name,
         "least_chance": 0 if own.is_plain or run.validation.believes_judge else _LEAST_CHANCE,
+        "is_linked": own.is_linked,
         "quotes": [evidence.to_json() for evidence in (*best, counted)],
         "not_under": own.not_under,
         "parents": parents,

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 from taxograft.text.passage import Passage
@@ -11,8 +12,7 @@ from taxograft.text.phrases import is_opinion
 from taxograft.text.tagging import is_common
 from taxograft.text.variants import abbreviations, in_singular, term_key
 
-LEAST_CHANCE = 0.55
-"""For the best of a term's mentions."""
+_LEAST_CHANCE = 0.52
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 400
 _COMMON_ENDING = re.compile(r"(?:[^'’]s|al|ic|ine|tion|ing|ed|ar|ous|ive|ia)$")
@@ -41,14 +41,19 @@ def notes_on(passage: Passage, found: Sequence[tuple[int, int, float]]) -> dict[
 @dataclass
 class Term:
     language: str
-    chance: float = 0.0
     spellings: Counter[str] = field(default_factory=Counter)
     """As the documents write it."""
     documents: set[str] = field(default_factory=set)
+    _chances: list[float] = field(default_factory=list)
     _labels: Counter[str] = field(default_factory=Counter)
     _opening_labels: Counter[str] = field(default_factory=Counter)
     """Those that open a sentence, where a capital says nothing."""
     _quotes: list[tuple[float, str, str]] = field(default_factory=list)
+
+    @property
+    def chance(self) -> float:
+        """That it is a term. Its best mention alone would favour fragments that a corpus repeats."""
+        return round((max(self._chances) + fmean(self._chances)) / 2, 3)
 
     @property
     def name(self) -> str:
@@ -74,7 +79,7 @@ class Term:
     def add(
         self, spelling: str, label: str, chance: float, quote: str, document: str, *, opens: bool
     ) -> None:
-        self.chance = max(self.chance, chance)
+        self._chances.append(chance)
         self.spellings[spelling] += 1
         label = in_singular(_uncapitalised(label, self.language) if opens else label, self.language)
         (self._opening_labels if opens else self._labels)[label] += 1
@@ -124,7 +129,7 @@ class Glossary:
 
     def characteristic(self) -> dict[str, Term]:
         """By their keys; those of most documents first."""
-        likely = ((key, term) for key, term in self.terms.items() if term.chance >= LEAST_CHANCE)
+        likely = ((key, term) for key, term in self.terms.items() if term.chance >= _LEAST_CHANCE)
         return dict(
             sorted(likely, key=lambda e: (-len(e[1].documents), -e[1].spellings.total(), -e[1].chance))
         )

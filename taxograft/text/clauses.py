@@ -155,7 +155,7 @@ def _are_examples(before: Sequence[Piece], inside: Sequence[Piece]) -> bool:
     """As in "tools (e.g. saws)" and "tools (saws, drills and files)"."""
     line = " ".join(piece.word for piece in inside)
     is_list = bool(re.fullmatch(r"@(?: , @)*(?: ,)? and @|@(?: , @){2,}", line))
-    has_figures = any(token.text[0].isdigit() for piece in inside for token in piece.tokens)
+    has_figures = any(re.search(r"\b\d", p.determiner) or p.tag == "number" for p in inside)
     after_plural = any(piece.tag == "nouns" for piece in before)
     # As in "(Acme Corp, Dayton, Ohio)".
     is_address = "and" not in line and any(piece.is_phrase and piece.is_proper for piece in inside)

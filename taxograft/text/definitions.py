@@ -73,7 +73,7 @@ def _is_remark(clauses: Clauses, at: int) -> bool:
     has_verb = any(clauses.tag(i) in FINITE and clauses.word(i - 1) != "to" for i in range(at + 1, end))
     opens_aside = clauses.tag(0) in ("preposition", "conjunction", "relative", "participle", "gerund")
     is_first_comma = "," not in map(clauses.word, range(at - 1))
-    follows_verb = any(clauses.tag(i) in (*FINITE, "participle") for i in range(at))
+    follows_verb = _follows_verb(clauses, at)
     # "In May we met Rex, a pug" has left its opening phrase behind, unlike "When we met Rex, a pug barked".
     has_moved_on = clauses.tag(0) == "preposition" and follows_verb
     if has_verb or (opens_aside and is_first_comma and not has_moved_on):
@@ -104,10 +104,30 @@ def _introduced(clauses: Clauses, at: int) -> Found:
         elif _is_indefinite(piece):
             is_closed = clauses.word(first + 1) in (",", ".", "") and len(members) == 1
             members = [m for m in members if is_closed and _is_coined(m)]
-        elif len(members) != count and (found[0] == ", @" or len(members) < 2):
+        elif not _is_enumeration(clauses, at, first, members, count):
             members = []
         if clauses.is_asserted(at + 1) or found.re is _NAMING:
             yield from ((member, IS_A, piece, DESCRIBED) for member in members)
+
+
+def _is_enumeration(clauses: Clauses, head: int, first: int, members: list[Piece], count: int) -> bool:
+    """Not the sentence after a heading such as "RESULTS:", nor a long remark that opens with a list."""
+    opener = clauses.word(first - 1)
+    if opener == "(":
+        rest = (clauses.word(at) for at in range(first, len(clauses.pieces) + 1))
+        return next(word for word in rest if word not in ("@", ",", "and", "or")) == ")"
+    is_inner_count = any(token.lower in _COUNTS for token in clauses.pieces[head].tokens)
+    is_plain = (
+        len(members) > 1
+        and (opener != "," or clauses.word(first - 2) != "@")
+        and _follows_verb(clauses, head)
+        and not is_inner_count
+    )
+    return len(members) == count or is_plain
+
+
+def _follows_verb(clauses: Clauses, at: int) -> bool:
+    return any(clauses.tag(i) in (*FINITE, "participle") for i in range(at))
 
 
 def _is_coined(piece: Piece) -> bool:

@@ -56,7 +56,9 @@ def find_matches(sentences: Sequence[Sentence], relations: tuple[str, ...]) -> l
             *definitions(clauses),
             *_by_plain_verbs(clauses),
         ):
-            if not subject.is_vague and not other.is_vague:
+            # A "device" is no kind of "device therapy", so one of the two has been cut badly.
+            is_cut = relation == IS_A and {t.key for t in subject.tokens} <= {t.key for t in other.tokens}
+            if not (subject.is_vague or other.is_vague or is_cut):
                 ends = (subject, other)
                 first = number - any(piece.tokens[0].start < sentence.start for piece in ends)
                 last = max([number, *(at for at, item in items.items() if any(item is end for end in ends))])

@@ -194,7 +194,8 @@ def _acts_as_verb(tokens: list[Token], at: int, before: Token, after: Token, has
     continues = after.tag in NOMINAL | MODIFIERS | {"preposition", "determiner"}
     if before.lower == "that":
         return continues
-    subject = before.tag in NOMINAL or before.tag == "gerund"
+    is_example = at > 2 and (tokens[at - 3].lower == "such" or tokens[at - 2].lower == "including")
+    subject = (before.tag in NOMINAL or before.tag == "gerund") and not is_example
     return (
         subject
         and continues

@@ -55,6 +55,9 @@ def test_plain_statements(text, expected):
         ("In May we studied Basque, a language of Spain.", {"Basque instance-of language of Spain"}),
         ("They use a type of boat, called a coracle.", {"coracle is-a boat"}),
         ("We sell boats, in particular, canoes.", {"canoe is-a boat"}),
+        ("RESULTS:\nSaws and drills have a long life.", set()),
+        ("We ran trials (about 200 saws and 30 drills).", set()),
+        ("Some injuries, such as pressure ulcers in patients, increased.", {"pressure ulcer is-a injury"}),
         ("The wren is one of the songbirds.", {"wren is-a songbird"}),
         (
             "Sedges form dauciform roots, lateral roots covered with hairs.",

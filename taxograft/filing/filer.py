@@ -16,6 +16,8 @@ from taxograft.taxonomy.labels import readable
 
 TOP = ""
 """Above the roots, where the items without a category are."""
+ASIDE = "\n"
+"""The start of an item that is to be left out."""
 SIGNALS = (
     *("label", "path", "words", "spelt_out"),  # the item against the best name in the child's branch
     *("child_label", "child_path", "child_words", "child_spelt_out", "parent_label"),
@@ -27,7 +29,6 @@ SIGNALS = (
 _WORDINESS = 0.3
 _NEAR = 3
 _TURNS = 5
-_ASIDE = "\n"
 _NEIGHBOURS = 5
 _OWN_SHARE = 0.3
 # Each item is compared with a bounded number of others, so that the cost is linear.
@@ -45,12 +46,12 @@ class Filer:
         self._unfiled = np.array([concept == TOP for concept in concepts])
         self.numbers = {concept.id: number for number, concept in enumerate(taxonomy)}
 
-    def filed(self, starts: Sequence[str], certainty: float) -> list[str]:
+    def filed(self, starts: Sequence[str], certainty: float, at_top: float = 0) -> list[str]:
         """Where each item ends that goes down from its start, as long as a step is this certain."""
         ends, waiting = list(starts), {id: list(rows) for id, rows in piles_of(starts).items()}
         for parent in (TOP, *self._taxonomy.depths()):
             if (children := self.children(parent)) and (rows := waiting.pop(parent, [])):
-                steps = self.steps(parent, np.array(rows), certainty)
+                steps = self.steps(parent, np.array(rows), max(certainty, at_top * (parent == TOP)))
                 for row, step in zip(rows, steps.tolist(), strict=True):
                     if step >= 0:
                         ends[row] = children[step]
@@ -63,7 +64,7 @@ class Filer:
         blind._unfiled = np.ones_like(self._unfiled)
         ends = [TOP] * len(self._unfiled)
         for turn in range(_TURNS):
-            starts = [TOP if row % _TURNS == turn else _ASIDE for row in range(len(ends))]
+            starts = [TOP if row % _TURNS == turn else ASIDE for row in range(len(ends))]
             ends[turn::_TURNS] = blind.filed(starts, certainty)[turn::_TURNS]
         return ends
 

@@ -6,7 +6,7 @@ from heapq import nlargest
 
 import numpy as np
 
-from taxograft.filing.filer import TOP, Filer, piles_of
+from taxograft.filing.filer import ASIDE, TOP, Filer, piles_of
 from taxograft.filing.grouping import Grouper
 from taxograft.filing.holdings import Holding
 from taxograft.filing.search import Search
@@ -15,7 +15,7 @@ from taxograft.taxonomy import Taxonomy
 
 CERTAINTY = 0.7
 """Of a step down, for an item to take it."""
-_SURELY = 0.9
+_LIKELY, _SURE_OF_ROOT, _SURELY = 0.5, 0.8, 0.9
 _MANY_TIMES = 10
 _MOST_ALONE = 20
 
@@ -55,8 +55,15 @@ class Stock:
 
     @cached_property
     def refiled(self) -> list[str]:
-        """A stray does not go further down a wrong branch."""
-        return [self.given[row] if row in self.strays else id for row, id in enumerate(self.filed)]
+        """A stray does not go further down a wrong branch. An item with no category has no place to stay,
+        so it must be surer of its root, and then takes any step that is likelier than not.
+        """
+        starts = [ASIDE if own else start for own, start in zip(self.given, self.starts, strict=True)]
+        unfiled = self.filer.filed(starts, _LIKELY, _SURE_OF_ROOT)
+        return [
+            own if row in self.strays else self.filed[row] if own else unfiled[row]
+            for row, own in enumerate(self.given)
+        ]
 
     @cached_property
     def piles(self) -> dict[str, Indexes]:

@@ -22,7 +22,9 @@ _CATEGORIES = (
     rf"(?:{_THING} ?)?{_CATEGORY}(?: ?{_FORM})?",
     rf"\w+ {_CATEGORY}(?: {_FORM})?|path|breadcrumbs?|(?:{_THING} )?type|class|topic|department",
 )
-_COUNTS = (r"(?:\w+ )?(?:count|searches)|frequency|search volume|hits", "weight")
+_COUNT = r"(?:(?:search|query|total) )?count|(?:\w+ )?searches|frequency|search volume|hits"
+# In a wider table, "weight" is that of a parcel.
+_NARROW = 3
 _LOWER_LEVEL = re.compile(rf"sub ?{_CATEGORY}(?: {_FORM})?|{_CATEGORY} ?(?:level )?2")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*")
 
@@ -46,7 +48,10 @@ def item_columns(header: Sequence[str]) -> ItemColumns | None:
     def listed(columns: Sequence[int]) -> str:
         return " and ".join(f'"{header[column]}"' for column in columns)
 
-    texts, categories, counts = called(_TEXTS), called(_CATEGORIES), called(_COUNTS)
+    texts, categories = called(_TEXTS), called(_CATEGORIES)
+    counts = called(
+        [_COUNT, "weight"] if sum(name not in ("", "id") for name in names) <= _NARROW else [_COUNT]
+    )
     if not texts:
         return None
     if lower := [at for at, name in enumerate(names) if _LOWER_LEVEL.fullmatch(name)]:
@@ -67,6 +72,6 @@ def count_in(cell: str, line: int) -> float | None:
         return None
     if _THOUSANDS.fullmatch(cell):
         return float(re.sub(r"\D", "", cell))
-    if not re.fullmatch(r"\d{1,15}(?:[.,]\d+)?", cell):
+    if not re.fullmatch(r"\d{1,15}(?:[.,]\d+)?(?:[eE]\+?0?\d)?", cell):
         raise BadFileError(f'"{cell[:40]}" is no count. Give a number, or rename the column.', line)
     return float(cell.replace(",", "."))

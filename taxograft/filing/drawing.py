@@ -1,5 +1,6 @@
 """Check a name by filing with it: it should draw its group, and little else."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,84 +9,110 @@ import numpy as np
 from taxograft.filing.filer import Filer
 from taxograft.filing.grouping import FEWEST_ITEMS
 from taxograft.filing.naming import Group
-from taxograft.filing.space import Indexes, sample
+from taxograft.filing.space import Indexes, roots, sample
 from taxograft.filing.stock import CERTAINTY, Stock
+from taxograft.models.protocol import Vectors
 from taxograft.taxonomy import Concept, Taxonomy
 
 _WORDINESS = 0.3
 _MEMBERS = 150
 _RIVALS = 400
+_WEAKEST_SHARE = 0.2
+_MERITS = {"named": 0.7, "draws": 5.0, "reaches": 7.0, "words": -0.3, "narrows": -1.5, "follows": 1.5}
+_LEAST_DRAW = 0.78
+_GAIN_OF_PART, _GAIN_OF_EXTENSION = 0.06, 0.13
+# A few items can be near any name by chance: this much, and this over the root of their number.
+_LEAST_REACH, _CHANCE_REACH = 0.13, 0.33
+_SAME_AS_SIBLING = 0.87
 
 
 @dataclass(frozen=True)
 class Drawn:
     name: str
-    score: float
-    passes: bool
     signals: dict[str, float]
+    """named: its log-probability. draws: the F1 at which it would take the group from the rest of the branch.
+    reaches: its likeness to the group's outer items. gains: how much more like the group it is than the
+    parent's label. narrows: it has a word that few of the items have. follows: or one that most siblings have.
+    """
+    passes: bool
     twin: str = ""
     """An existing concept that the name stands for."""
 
+    @property
+    def merit(self) -> float:
+        return sum(weight * self.signals[name] for name, weight in _MERITS.items())
 
-def measured(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[dict[str, float]]:
-    """The signals of each of the group's names."""
-    rows = group.rows[:: len(group.rows) // _MEMBERS + 1]
-    near = [group.pile, *(stock.piles[id] for id in taxonomy.walk([group.parent]) if id in stock.piles)]
-    rivals = np.setdiff1d(np.concatenate(near), group.rows)
-    each = len(rivals) / max(1, min(len(rivals), _RIVALS)) * len(rows) / len(group.rows)
-    rivals = sample(rivals, _RIVALS)
-    known = [group.parent, *taxonomy.children(group.parent)[:_RIVALS]]
-    names = stock.space.of([*(name for name, _ in group.names), *taxonomy.labels(known)])
-    items = stock.space.items[np.concatenate([rows, rivals])]
-    likeness, count = items.likeness(names, _WORDINESS), len(group.names)
-    holding = items[: len(rows)].holding(names)
-    alike = names.likeness(names, 0)
-    own = items[: len(rows)]
-    inside = own.likeness(own, _WORDINESS)
-    tight = (inside.sum() - inside.trace()) / max(1, len(rows) * (len(rows) - 1))
-    found = []
-    for at, (_, chance) in enumerate(group.names):
-        is_member = np.argsort(likeness[:, at], kind="stable")[::-1] < len(rows)
-        hits, misses = np.cumsum(is_member), each * np.cumsum(~is_member)
-        found.append(
-            {
-                "named": chance,
-                "draws": float((2 * hits / (hits + misses + len(rows))).max()),
-                "likeness": float(likeness[: len(rows), at].mean()),
-                "least": float(np.quantile(likeness[: len(rows), at], 0.2)),
-                "prefers": float(
-                    (likeness[: len(rows), at] > likeness[: len(rows), count:].max(axis=1)).mean()
-                ),
-                "spelt": float(holding[:, at].mean()),
-                "parent": float(alike[at, count]),
-                "sibling": float(alike[at, count + 1 :].max(initial=0)),
-                "tight": float(tight),
-            }
-        )
-    return found
+    @property
+    def score(self) -> float:
+        return round(self.signals["draws"] * min(1.0, 0.7 + max(0.0, self.signals["reaches"]) / 2), 3)
 
 
 def best_name(stock: Stock, taxonomy: Taxonomy, group: Group, *, trusted: bool) -> Drawn | None:
-    if not group.names:
-        return None
-    signals = measured(stock, taxonomy, group)
-    at = max(range(len(signals)), key=lambda at: signals[at]["named"] + 6 * signals[at]["draws"])
-    return Drawn(
-        group.names[at][0],
-        signals[at]["draws"],
-        signals[at]["draws"] > 0.6 and signals[at]["likeness"] > 0.15,
-        signals[at],
-    )
+    """A trusted model's first name stands, since embeddings know less than it does."""
+    names = tried(stock, taxonomy, group)
+    return max(names[:1] if trusted else names, key=lambda one: (one.passes, one.merit), default=None)
+
+
+def tried(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[Drawn]:
+    rows, count = group.rows[:: len(group.rows) // _MEMBERS + 1], len(group.names)
+    branch = (stock.piles[id] for id in taxonomy.walk([group.parent]) if id in stock.piles)
+    others = np.setdiff1d(np.concatenate([group.pile, *branch]), group.rows)
+    rivals = sample(others, _RIVALS)
+    # Both are samples, and a rival stands for this many of a member.
+    weight = len(others) / max(1, len(rivals)) * len(rows) / len(group.rows)
+    siblings = taxonomy.children(group.parent)[:_RIVALS]
+    names = stock.space.of([*(name for name, _ in group.names), *taxonomy.labels([group.parent, *siblings])])
+    likeness = stock.space.items[np.concatenate([rows, rivals])].likeness(names, _WORDINESS)
+    alike = names[:count].likeness(names[count + 1 :], 0)
+    own, spelt = likeness[: len(rows)], [set(roots(text)) for text in stock.texts(rows)]
+    uses = Counter(word for label in taxonomy.labels(siblings) for word in roots(label))
+    pattern = {word for word, used in uses.items() if used > max(1, len(siblings) / 2)}
+    listed, found = set(roots(taxonomy.label(group.parent))), []
+    for at, (name, chance) in enumerate(group.names):
+        shares = [np.mean([word in item for item in spelt]) for word in roots(name)] or [0]
+        signals = {
+            "named": chance,
+            "draws": _best_f1(likeness[:, at], len(rows), weight),
+            "reaches": np.quantile(own[:, at], _WEAKEST_SHARE),
+            "gains": own[:, at].mean() - own[:, count].mean(),
+            "words": len(shares),
+            "narrows": max(shares) > 0.5 and any(0 < share < 0.5 for share in shares),
+            "follows": not pattern.isdisjoint(roots(name)),
+        }
+        passes = (
+            signals["draws"] >= _LEAST_DRAW
+            and signals["reaches"] >= _LEAST_REACH + _CHANCE_REACH / len(rows) ** 0.5
+            and signals["gains"] >= _least_gain(set(roots(name)), listed)
+            and not any(map(stock.space.is_everywhere, roots(name)))
+        )
+        twin = siblings[alike[at].argmax()] if alike[at].max(initial=0) >= _SAME_AS_SIBLING else ""
+        found.append(
+            Drawn(name, {key: round(float(value), 3) for key, value in signals.items()}, bool(passes), twin)
+        )
+    return found
 
 
 def drawn_by(stock: Stock, taxonomy: Taxonomy, parent: str, names: Sequence[str]) -> list[Indexes]:
     """For each name, the parent's own items that would move to a child of that name, if enough would."""
     kept = [parent, *taxonomy.children(parent)]
     family = Taxonomy(map(taxonomy.__getitem__, kept), ((parent, child) for child in kept[1:]))
-    ids = [f"{parent}\n{number}" for number in range(len(names))]
-    for id, name in zip(ids, names, strict=True):
-        family.add(Concept(id, name), parent)
+    for number, name in enumerate(names):
+        family.add(Concept(f"{parent}\n{number}", name), parent)
     pile = stock.piles[parent]
     steps = Filer(family, stock.space, stock.starts).steps(parent, pile, CERTAINTY) - len(kept) + 1
     drawn = (pile[steps == number] for number in range(len(names)))
     return [stock.by_typicality(rows if len(rows) >= FEWEST_ITEMS else rows[:0]) for rows in drawn]
+
+
+def _least_gain(words: set[str], of_parent: set[str]) -> float:
+    """A name may draw items by its parent's words alone, as "Litter Types" does under Cat Litter."""
+    if words.isdisjoint(of_parent):
+        return 0
+    return _GAIN_OF_PART if words <= of_parent else _GAIN_OF_EXTENSION
+
+
+def _best_f1(likeness: Vectors, members: int, weight: float) -> float:
+    """The members come first in `likeness`, and lose every tie."""
+    is_member = np.argsort(likeness, kind="stable")[::-1] < members
+    hits, misses = np.cumsum(is_member), weight * np.cumsum(~is_member)
+    return float((2 * hits / (hits + misses + members)).max())

@@ -19,6 +19,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _ROOT_LETTERS = 5
 # With few items their mean says more about them than about the embedder, and counts for less.
 _FEW_ITEMS = 20
+_EVERYWHERE = 0.13
 
 
 @dataclass(frozen=True)
@@ -57,17 +58,22 @@ class Space:
         self._embed = embed
         self._vocabulary: dict[str, int] = {}
         self._occurrences(labels, learn=True)
-        in_labels = len(self._vocabulary)
+        self._in_labels = len(self._vocabulary)
         rows, words, places = self._occurrences(texts, learn=True)
         kinds = np.unique(["", *categories], return_inverse=True)[1][1:]
         self._weights, emphasis = _learnt(
             kinds[rows], words, places, np.bincount(kinds), len(self._vocabulary)
         )
-        shared = (np.bincount(words)[words] > 1) | (words < in_labels)
+        shared = (np.bincount(words)[words] > 1) | (words < self._in_labels)
         vectors = embed(texts)
         self._centre = vectors.sum(axis=0) / (len(texts) + _FEW_ITEMS)
         weights = self._weights[words] * emphasis[places] * shared
         self.items = self._points(vectors, rows, words, weights)
+
+    def is_everywhere(self, root: str) -> bool:
+        """Like a shop's own brand: in no label, and spread over very many categories."""
+        number = self._vocabulary.get(root, 0)
+        return number >= self._in_labels > 0 and bool(self._weights[number] < _EVERYWHERE)
 
     def of(self, names: Sequence[str]) -> Points:
         rows, words, _ = self._occurrences(names, learn=False)

@@ -1,7 +1,7 @@
 """What a reference has under a concept of ours, and we lack anywhere."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from statistics import median
 
@@ -29,6 +29,7 @@ class Gap:
     label: str
     """In our wording."""
     score: float
+    parent: str
     twin: str = ""
     """Our concept that makes it needless, if one does."""
 
@@ -77,11 +78,23 @@ class Reference:
         sizes = {child: sum(1 for _ in theirs.walk([child])) for child in known}
         shared = [sizes[child] for child, own in known.items() if own in grown.children(id)]
         least = _SHARE_OF_SIZE * median(shared) if len(shared) > 1 else 0
+        labels = {tuple(stems(name)) for label in theirs.labels(known) for name in _listed(label)}
+        scores, parents = self._scores(grown, id, offered), self._parents(grown, id, known.values(), offered)
         return [
-            Gap(child, _reworded(theirs.label(child), pairs), score, twins[child])
-            for child, score in zip(offered, self._scores(grown, id, offered), strict=True)
-            if sizes[child] >= least
+            Gap(child, _reworded(theirs.label(child), pairs), score, parent, twins[child])
+            for child, score, parent in zip(offered, scores, parents, strict=True)
+            if sizes[child] >= least and not _extends(theirs.label(child), labels)
         ]
+
+    def _parents(self, grown: Taxonomy, id: str, ours: Iterable[str], offered: Sequence[str]) -> list[str]:
+        """Where we keep some of the reference's children a level lower, those like them go there too."""
+        lower = {grown.main_parent(own) for own in ours if own}
+        homes = [id, *(child for child in grown.children(id) if child in lower)]
+        names = [
+            self._embed(list(map(plain, labels)))
+            for labels in (self.taxonomy.labels(offered), grown.labels(homes))
+        ]
+        return [homes[at] for at in (names[0] @ names[1].T).argmax(axis=1)]
 
     def _scores(self, grown: Taxonomy, id: str, offered: Sequence[str]) -> list[float]:
         """From how sure the parent's match is, and how like our family a name is: Pears before Babacos."""
@@ -126,6 +139,12 @@ class Reference:
             child for child in grown.children(id) if child not in inside and not grown.children(child)
         ]
         twins = {child: own for own in family for child in self.taxonomy.named(grown.label(own))}
+        for child in offered:
+            # A label may list its parts with no mark between them: "chips pretzels".
+            words = set(stems(self.taxonomy.label(child)))
+            twins |= {
+                child: own for own in (id, *grown.children(id)) if words <= set(stems(grown.label(own)))
+            }
         if unmatched:
             in_place = self._embed([plain(f"{grown.label(id)} {grown.label(child)}") for child in unmatched])
             wholes = in_place @ self._embed([plain(self.taxonomy.label(child)) for child in offered]).T
@@ -139,6 +158,16 @@ class Reference:
                 if rival or likeness[row, column] >= _SAME_PART or name_key(part) == name_key(their_part):
                     twins[child] = id
         return twins
+
+
+def _listed(label: str) -> list[str]:
+    return [label, *label.split(" & ")[:1]]
+
+
+def _extends(label: str, siblings: Set[tuple[str, ...]]) -> bool:
+    """Cat Furniture Accessories, beside Cat Furniture, is a detail of that."""
+    own = stems(label)
+    return any(own[:length] in siblings - {stems(_listed(label)[-1])} for length in range(2, len(own)))
 
 
 def _reworded(label: str, pairs: Sequence[tuple[str, str]]) -> str:

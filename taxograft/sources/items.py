@@ -154,11 +154,11 @@ def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator
         level = 1 + sum(id not in run.seed for id in run.taxonomy.path(parent))
         details = {"score": drawn.score, "signals": drawn.signals, "level": level}
         proposal = Proposal.from_json(run.suggest(drawn.name, parent, evidence, **details))
-        if drawn.twin:
+        if drawn.twin and not trusted:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(drawn.twin)}", drawn.twin)
         elif not group.fits and not trusted:
             proposal.drop(Reason.FITS_NOWHERE)
-        elif not drawn.passes:
+        elif not drawn.passes and not trusted:
             proposal.drop(Reason.POOR_NAME)
         elif drawn.score < (run.settings.threshold or 0):
             proposal.drop(Reason.LOW_SCORE, f"under the threshold of {run.settings.threshold:.2f}")

@@ -61,7 +61,13 @@ def consulted(run: ActiveRun, task: Task) -> Task:
     for gap in reference.gaps(run.taxonomy, id, others[0]) if others else ():
         evidence = evidence_of(run, number, gap.id)
         proposal = Proposal.from_json(
-            run.suggest(gap.label, id, evidence, score=gap.score, level=payload["level"])
+            run.suggest(
+                gap.label,
+                gap.parent if run.may_grow(gap.parent) else id,
+                evidence,
+                score=gap.score,
+                level=payload["level"],
+            )
         )
         if gap.twin:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(gap.twin)}", gap.twin)

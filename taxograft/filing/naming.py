@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from taxograft.filing.space import Indexes, sample
+from taxograft.filing.space import Indexes, roots, sample
 from taxograft.filing.stock import Stock
 from taxograft.models.protocol import LanguageModel, ListPrompt, Reply, ScoringModel
 from taxograft.prompts.naming import STOCK_EXAMPLES, GroupNames, Shelf, naming_prompt, naming_text
@@ -108,6 +108,15 @@ class Namer:
         items = self._stock.space.items[sample(self._stock.own_piles[id], _SHOWN)]
         label = self._stock.filer.names[0][[self._stock.filer.numbers[id]]]
         return float(items.likeness(label, 0).mean() - items.holding(label).mean() / 4)
+
+
+def beside(taxonomy: Taxonomy, leaf: str, name: str) -> str:
+    """The leaf's parent, if the name is built like the leaf's own: Cat Flaps are no kind of Cat Beds."""
+    parent = taxonomy.main_parent(leaf)
+    if parent is None or taxonomy.children(leaf):
+        return ""
+    above, own, new = (set(roots(label)) for label in (*taxonomy.labels([parent, leaf]), name))
+    return parent if new & own & above and new.isdisjoint(own - above) and own - above else ""
 
 
 def _read(taxonomy: Taxonomy, group: Group, reply: Reply) -> None:

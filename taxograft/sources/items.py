@@ -13,7 +13,7 @@ from taxograft.errors import InputError
 from taxograft.filing.drawing import Drawn, best_name
 from taxograft.filing.filer import TOP
 from taxograft.filing.holdings import Holding, Shelved
-from taxograft.filing.naming import Group, Namer
+from taxograft.filing.naming import Group, Namer, beside
 from taxograft.filing.space import Embed, Indexes
 from taxograft.filing.stock import Stock
 from taxograft.formats.items import ItemsFile
@@ -150,7 +150,8 @@ def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator
             drawn = max(drawn, *(other for _, other in others), key=lambda one: one.score)
         evidence = evidence_of(stock, rows)
         run.store.remember(_group_key(run.id, evidence), rows.tolist())
-        parent = group.above if group.above and run.may_grow(group.above) else group.parent
+        above = group.above or beside(run.taxonomy, group.parent, drawn.name)
+        parent = above if above and run.may_grow(above) else group.parent
         level = 1 + sum(id not in run.seed for id in run.taxonomy.path(parent))
         details = {"score": drawn.score, "signals": drawn.signals, "level": level}
         proposal = Proposal.from_json(run.suggest(drawn.name, parent, evidence, **details))

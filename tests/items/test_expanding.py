@@ -7,7 +7,7 @@ from taxograft.cli.summary import tree_lines
 from taxograft.errors import InputError
 from taxograft.graph import Access, build_expansion_graph
 from taxograft.taxonomy import Reason
-from tests.items.shop import FILED, PILED, additions, expand, namer, products, write_shop
+from tests.items.shop import FILED, PILED, TREE, additions, expand, namer, products, write_shop
 from tests.scripted import ScriptedChat, WordEmbedder
 
 
@@ -44,6 +44,12 @@ def test_one_thing_in_several_sizes_is_no_category():
 def test_a_leaf_that_holds_two_kinds_is_parted():
     write_shop([*FILED, *products("wood glue", "Drills")])
     assert ("Drills", "Glues") in additions(expand())
+
+
+def test_a_kind_that_is_named_like_its_leaf_goes_beside_it():
+    rows = [*products("soft bed", "Cat Beds"), *products("cat door flap", "Cat Beds")]
+    write_shop([*FILED, *rows], TREE + "Shop > Cat > Cat Beds\n")
+    assert additions(expand(model=namer(lambda word: [f"Cat {word}s"]))) == [("Cat", "Cat Flaps")]
 
 
 def test_items_of_an_existing_concept_make_no_new_one():

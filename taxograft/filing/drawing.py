@@ -19,10 +19,9 @@ _MEMBERS = 150
 _RIVALS = 400
 _WEAKEST_SHARE = 0.2
 _MERITS = {"named": 0.7, "draws": 5.0, "reaches": 7.0, "words": -0.3, "narrows": -1.5, "follows": 1.5}
-_LEAST_DRAW = 0.78
 _GAIN_OF_PART, _GAIN_OF_EXTENSION = 0.06, 0.13
-# A few items can be near any name by chance: this much, and this over the root of their number.
-_LEAST_REACH, _CHANCE_REACH = 0.13, 0.33
+# A name may suit a few items by chance, so it needs this much, and this over the root of their number.
+_NEEDED = {"draws": (0.6, 0.35), "reaches": (0.09, 0.4)}
 _SAME_AS_SIBLING = 0.87
 
 
@@ -80,8 +79,7 @@ def tried(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[Drawn]:
             "follows": not pattern.isdisjoint(roots(name)),
         }
         passes = (
-            signals["draws"] >= _LEAST_DRAW
-            and signals["reaches"] >= _LEAST_REACH + _CHANCE_REACH / len(rows) ** 0.5
+            all(signals[key] >= low + more / len(rows) ** 0.5 for key, (low, more) in _NEEDED.items())
             and signals["gains"] >= _least_gain(set(roots(name)), listed)
             and not any(map(stock.space.is_everywhere, roots(name)))
         )

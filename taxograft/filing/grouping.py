@@ -25,6 +25,8 @@ _LEAF_OVERLAP = (0.3, 0.6)
 _SMALLEST_GROUP = 0.25
 _SMALLEST_PART_OF_LEAF = 0.7
 _LARGEST_PART_OF_LEAF = 0.85
+_SHARE_OF_SMALL_LEAF = 0.55
+_COVERED = 0.9
 
 
 class Grouper:
@@ -42,6 +44,7 @@ class Grouper:
         sizes = [len(rows) for rows in leaves.values()]
         # A few large leaves are catch-alls, and show nothing of the size that the owner wants.
         self._usual_size = min(float(np.median(sizes)) if len(sizes) > 4 else np.inf, len(items) ** 0.5)
+        self._small_size = min(float(np.quantile(sizes, 0.15)) if len(sizes) > 4 else 0, self._usual_size)
 
     def groups(self, rows: Indexes, *, of_leaf: bool) -> list[Indexes]:
         """Each with its most typical items first. A leaf is parted only where its kinds are clear."""
@@ -50,12 +53,15 @@ class Grouper:
         if len(rows) < fewest + of_leaf:
             return []
         shown = sample(rows, _SAMPLE)
-        parting = self._parting(
-            shown,
-            self.wordiness,
-            self._leaf_overlap if of_leaf else _MOST_OVERLAP,
-            fewest * len(shown) / len(rows) * (fewest > FEWEST_ITEMS),
+        partings = self._partings(shown, self.wordiness, self._leaf_overlap if of_leaf else _MOST_OVERLAP)
+        # A pile of several leaves' worth is not cut into groups far smaller than the owner's small leaves.
+        wanted = (
+            fewest
+            if of_leaf
+            else _SHARE_OF_SMALL_LEAF * self._small_size * (len(rows) >= 2 * self._small_size)
         )
+        least = wanted * len(shown) / len(rows) * (wanted > FEWEST_ITEMS)
+        parting = next((one for one in partings if one.share_in_groups_of(least) >= _COVERED), partings[-1])
         found = [group for group in self._joined(rows, shown, parting) if len(group) >= fewest]
         if of_leaf and (max(map(len, found), default=0) > _LARGEST_PART_OF_LEAF * len(rows)):
             return []
@@ -77,7 +83,7 @@ class Grouper:
             total = 0.0
             for leaves in trials:
                 truth = np.repeat(np.arange(len(leaves)), list(map(len, leaves)))
-                groups = self._parting(np.concatenate(leaves), wordiness, _MOST_OVERLAP, 0, 5).groups
+                groups = self._partings(np.concatenate(leaves), wordiness, _MOST_OVERLAP, 5)[0].groups
                 shared = np.eye(len(leaves))[truth].T @ np.eye(groups.max() + 1)[groups]
                 total += (2 * shared / np.add.outer(shared.sum(axis=1), shared.sum(axis=0))).max(axis=1).sum()
             return total
@@ -97,14 +103,12 @@ class Grouper:
             float(np.clip(np.quantile(overlaps, 0.6), *_LEAF_OVERLAP)) if len(overlaps) > 9 else _MOST_OVERLAP
         )
 
-    def _parting(
-        self, rows: Indexes, wordiness: float, overlap: float, fewest: float, most: int = 12
-    ) -> Parting:
-        """The most groups that have enough items, such that any two groups are distinct."""
+    def _partings(self, rows: Indexes, wordiness: float, overlap: float, most: int = 12) -> list[Parting]:
+        """Those in which any two groups are distinct, from the finest to the whole."""
         items = self._items[rows]
-        whole, *parted = partitions(items.likeness(items, wordiness), most)
-        distinct = (one for one in reversed(parted) if one.is_distinct(overlap))
-        return max(distinct, key=lambda one: (np.bincount(one.groups) >= fewest).sum(), default=whole)
+        return [
+            one for one in partitions(items.likeness(items, wordiness), most) if one.is_distinct(overlap)
+        ][::-1]
 
     def _joined(self, rows: Indexes, shown: Indexes, parting: Parting) -> list[Indexes]:
         """Every row in its group, but for those that are not like it."""

@@ -40,6 +40,9 @@ class Parting:
         """For each group, the likeness to it below which an item is a stray."""
         return np.maximum(_LEAST_LIKENESS, _SHARE_OF_GROUP * self._tightness)
 
+    def share_in_groups_of(self, size: float) -> float:
+        return float(self._sizes[self._sizes >= size].sum() / len(self.groups))
+
     def is_distinct(self, overlap: float) -> bool:
         apart = self._means[self._pairs] < _SHARE_OF_WHOLE * self._whole + _MARGIN
         return bool(apart.all() and (self.overlaps < overlap).all())

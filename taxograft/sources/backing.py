@@ -29,7 +29,7 @@ def _look_up(run: ActiveRun, proposal: Proposal) -> None:
         if twin := reference.ours_called(proposal.label):
             proposal.drop(Reason.SYNONYM, f"of {run.seed.label(twin)}", twin)
         elif same := reference.child_called(proposal.parent_id, proposal.label):
-            proposal.add_evidence(references.evidence_of(run, number, same))
+            references.cite(run, proposal, number, same)
 
 
 def _file_with(run: ActiveRun, proposals: list[Proposal]) -> None:

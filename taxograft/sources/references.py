@@ -1,5 +1,6 @@
 """Reference vocabularies: what they have under a concept that is the owner's too."""
 
+import re
 from pathlib import Path
 
 from taxograft import formats
@@ -12,6 +13,7 @@ from taxograft.references.names import Names
 from taxograft.settings import ExpandSettings
 from taxograft.sources.items import embedding
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
+from taxograft.taxonomy.details import Detail
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.language import guess_language, language_name
 from taxograft.workspace.store import Item
@@ -59,16 +61,9 @@ def consulted(run: ActiveRun, task: Task) -> Task:
         others = list(cited) if _is_at_our_level(run.seed, id, 0.5, run.taxonomy) else []
     candidates = []
     for gap in reference.gaps(run.taxonomy, id, others[0]) if others else ():
-        evidence = evidence_of(run, number, gap.id)
-        proposal = Proposal.from_json(
-            run.suggest(
-                gap.label,
-                gap.parent if run.may_grow(gap.parent) else id,
-                evidence,
-                score=gap.score,
-                level=payload["level"],
-            )
-        )
+        parent = gap.parent if run.may_grow(gap.parent) else id
+        proposal = Proposal.from_json(run.suggest(gap.label, parent, score=gap.score, level=payload["level"]))
+        cite(run, proposal, number, gap.id)
         if gap.twin:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(gap.twin)}", gap.twin)
         elif gap.score < (run.settings.threshold or 0):
@@ -77,9 +72,18 @@ def consulted(run: ActiveRun, task: Task) -> Task:
     return task | {"candidates": candidates, "wording": "reference"}
 
 
-def evidence_of(run: ActiveRun, number: int, id: str) -> Evidence:
-    path = run.part(references_of)[number].taxonomy.path_labels(id)
-    return Evidence("reference", _file(run, number), PATH_SEPARATOR.join(path), id)
+def cite(run: ActiveRun, proposal: Proposal, number: int, id: str) -> None:
+    """Give a proposal the reference's concept as evidence and as a mapping, and its definition."""
+    reference, file = run.part(references_of)[number].taxonomy, _file(run, number)
+    concept, path = reference[id], PATH_SEPARATOR.join(reference.path_labels(id))
+    proposal.add_evidence(Evidence("reference", file, path, id))
+    # Where a file has no ids of its own, labels stand for them.
+    has_id = id not in (concept.label, path) and " " not in id
+    name = id if ":" in id else f"{re.sub(r'[^A-Za-z0-9-]+', '_', Path(file).stem)}:{id}"
+    details = [Detail("match", name)] * has_id
+    if concept.definition and not any(detail.kind == "definition" for detail in proposal.details):
+        details += Detail("definition", concept.definition), Detail("source", name if has_id else file)
+    proposal.details += tuple(details)
 
 
 def _file(run: ActiveRun, number: int) -> str:

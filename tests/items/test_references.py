@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
+import taxograft
 from taxograft.errors import InputError
 from tests.items.shop import FILED, PILED, additions, expand, namer, write_shop
-from tests.scripted import proposing
+from tests.scripted import WordEmbedder, proposing
 
 STANDARD = """id,parent,name,synonyms
 1,,Hardware,
@@ -61,6 +62,35 @@ def test_the_references_synonyms_drop_a_name_from_memory():
     result = expand(reference="standard.csv", memory=True, only=["Tools"], depth=1, model=model)
     assert {p.label: p.reason for p in result.proposals}["Borers"] == "synonym: of Drills"
     assert ("Tools", "Pliers") in additions(result)
+
+
+def _obo(prefix, *names):
+    terms = (
+        f"[Term]\nid: {prefix}:{n}\nname: {name}\n" + f"is_a: {prefix}:1\n" * (n > 1)
+        for n, name in enumerate(names, 1)
+    )
+    return "format-version: 1.2\n\n" + "\n".join(terms)
+
+
+def _skos(prefix, *names):
+    head = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n@prefix : <http://example.org/{prefix}/> .\n"
+    return head + "".join(
+        f':c{n} a skos:Concept ; skos:prefLabel "{name}"@en{" ; skos:broader :c1" * (n > 1)} .\n'
+        for n, name in enumerate(names, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "mapping"),
+    [("obo", _obo, "xref: STD:4"), ("ttl", _skos, "exactMatch <http://example.org/STD/c4>")],
+)
+def test_the_references_id_is_written_as_a_mapping(suffix, text, mapping):
+    Path(f"own.{suffix}").write_text(text("OWN", "tools", "saws", "drills"))
+    Path(f"other.{suffix}").write_text(text("STD", "tools", "saws", "drills", "hammers"))
+    options = {"model": namer(), "embedder": WordEmbedder(), "validator": "none"}
+    result = taxograft.expand(f"own.{suffix}", reference=f"other.{suffix}", out=f"out.{suffix}", **options)
+    assert additions(result) == [("tools", "hammers")]
+    assert mapping in result.written.read_text()
 
 
 def test_a_reference_in_another_language_is_refused():

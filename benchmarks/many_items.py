@@ -52,8 +52,8 @@ def main(file: str, count: str) -> None:
             taxograft.expand(taxonomy, items=items, model=model, embedder=embedder, validator="none")
             seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             print(
-                f"{title}: {len(part):,} items, {seconds:.1f} s of CPU time, of which {embedder.seconds:.1f} s "
-                f"to embed {embedder.texts:,} texts; {peak / 2**20:.1f} GB",
+                f"{title}: {len(part):,} items, {seconds:.1f} s of CPU time, of which "
+                f"{embedder.seconds:.1f} s to embed {embedder.texts:,} texts; {peak / 2**20:.1f} GB",
                 flush=True,
             )
 

@@ -31,7 +31,7 @@ class Drawn:
     signals: dict[str, float]
     """named: its log-probability. draws: the F1 at which it would take the group from the rest of the branch.
     reaches: its likeness to the group's outer items. gains: how much more like the group it is than the
-    parent's label. narrows: it has a word that few of the items have. follows: or one that most siblings have.
+    parent's label. narrows: it has a word that few of the items have. follows: or one that its siblings do.
     """
     passes: bool
     twin: str = ""
@@ -43,7 +43,7 @@ class Drawn:
 
     @property
     def score(self) -> float:
-        return round(self.signals["draws"] * min(1.0, 0.7 + max(0.0, self.signals["reaches"]) / 2), 3)
+        return round(self.signals["draws"] * min(0.95, 0.65 + max(0.0, self.signals["reaches"]) / 2), 3)
 
 
 def best_name(stock: Stock, taxonomy: Taxonomy, group: Group, *, trusted: bool) -> Drawn | None:

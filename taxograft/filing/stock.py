@@ -10,7 +10,7 @@ from taxograft.filing.filer import ASIDE, TOP, Filer, piles_of
 from taxograft.filing.grouping import Grouper
 from taxograft.filing.holdings import Holding
 from taxograft.filing.search import Search
-from taxograft.filing.space import Embed, Indexes, Space, sample
+from taxograft.filing.space import Embed, Indexes, Space, roots, sample
 from taxograft.taxonomy import Taxonomy
 
 CERTAINTY = 0.7
@@ -47,7 +47,7 @@ class Stock:
     def strays(self) -> dict[int, str]:
         """Items that would surely be filed in another branch than theirs, each with its place there."""
         above = cache(lambda id: {id, *self.taxonomy.ancestors(id)})
-        return {
+        return self._named_beside() | {
             row: new
             for row, (old, new) in enumerate(zip(self.given, self.filer.afresh(_SURELY), strict=True))
             if old and new and old not in above(new) and new not in above(old)
@@ -74,6 +74,23 @@ class Stock:
         own = self.own_piles
         # Without categories of the owner's, our own filing must show how fine the taxonomy is.
         return Grouper(self.taxonomy, self.space.items, own if len(own) > 1 else self.piles)
+
+    def _named_beside(self) -> dict[int, str]:
+        """Items that spell out the name of an empty concept beside their own, as one just made for them."""
+        taxonomy = self.taxonomy
+        empty: dict[tuple[str | None, str], list[tuple[str, set[str]]]] = {}
+        for concept in taxonomy:
+            words, parent = roots(concept.label), taxonomy.main_parent(concept.id)
+            if words and parent and concept.id not in self.own_piles and not taxonomy.children(concept.id):
+                empty.setdefault((parent, words[-1]), []).append((concept.id, set(words)))
+        found = {}
+        for row, holding in enumerate(self.holdings if empty else ()):
+            if id := holding.concept:
+                own, parent = roots(holding.text), taxonomy.main_parent(id)
+                for other, name in (entry for word in own for entry in empty.get((parent, word), ())):
+                    if name.issubset(own) and not name.issubset(roots(taxonomy.label(id))):
+                        found[row] = other
+        return found
 
     def nearest_root(self, rows: Indexes) -> str:
         return self.taxonomy.roots()[np.bincount(self.filer.steps(TOP, sample(rows, 100), 0)).argmax()]

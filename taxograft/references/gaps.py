@@ -87,14 +87,15 @@ class Reference:
         ]
 
     def _parents(self, grown: Taxonomy, id: str, ours: Iterable[str], offered: Sequence[str]) -> list[str]:
-        """Where we keep some of the reference's children a level lower, those like them go there too."""
+        """Where we keep some of the reference's children a level lower, the leaves like them go there too."""
         lower = {grown.main_parent(own) for own in ours if own}
         homes = [id, *(child for child in grown.children(id) if child in lower)]
         names = [
             self._embed(list(map(plain, labels)))
             for labels in (self.taxonomy.labels(offered), grown.labels(homes))
         ]
-        return [homes[at] for at in (names[0] @ names[1].T).argmax(axis=1)]
+        nearest = zip(offered, (names[0] @ names[1].T).argmax(axis=1), strict=True)
+        return [id if self.taxonomy.children(child) else homes[at] for child, at in nearest]
 
     def _scores(self, grown: Taxonomy, id: str, offered: Sequence[str]) -> list[float]:
         """From how sure the parent's match is, and how like our family a name is: Pears before Babacos."""
@@ -142,9 +143,9 @@ class Reference:
         for child in offered:
             # A label may list its parts with no mark between them: "chips pretzels".
             words = set(stems(self.taxonomy.label(child)))
-            twins |= {
-                child: own for own in (id, *grown.children(id)) if words <= set(stems(grown.label(own)))
-            }
+            for own in (id, *grown.children(id)):
+                if words <= set(stems(grown.label(own))):
+                    twins[child] = own
         if unmatched:
             in_place = self._embed([plain(f"{grown.label(id)} {grown.label(child)}") for child in unmatched])
             wholes = in_place @ self._embed([plain(self.taxonomy.label(child)) for child in offered]).T

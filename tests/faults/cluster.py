@@ -13,6 +13,8 @@ from taxograft.errors import ModelError
 from taxograft.models.protocol import ListItem, Usage
 from tests.faults.isolated import assert_isolated
 from tests.faults.scenes import names_under
+from tests.items.shop import write_shop
+from tests.scripted import WordEmbedder
 
 TAXONOMY = [f"Shop > Aisle {a} > Shelf {a}{b}" for a in "BDG" for b in "xy"]
 
@@ -91,10 +93,31 @@ def expand(name, fatal=None, fate="die once", **settings):
     }
 
 
+class NotingEmbedder(WordEmbedder):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    def embed(self, texts):
+        (self.folder / f"{os.getpid()}.embedded").write_text(str(len(texts)))
+        return super().embed(texts)
+
+
+def expand_items(**settings):
+    """The embedder's workers must make room for the model's, since each takes all of the cluster."""
+    (folder := Path("items").resolve()).mkdir()
+    write_shop()
+    options = {"model": ListModel(folder), "embedder": NotingEmbedder(folder), "workspace": folder}
+    result = taxograft.expand("shop.txt", items="items.csv", **options, **settings)
+    counts = [int(path.read_text()) for path in folder.glob("*.embedded") if int(path.stem) != os.getpid()]
+    return {"embedded by workers": sum(counts), "groups": [p.evidence[0].count for p in result.proposals]}
+
+
 if __name__ == "__main__":
     seen = {"alone": expand("alone"), "no cluster": expand("nowhere", ray="127.0.0.1:1")}
     with local_cluster(cpus=2) as address:
         seen["one"] = expand("one", ray=address)
+        seen["items"] = expand_items(ray=address)
         seen["two"] = expand("two", "Shop", "meet", ray=address, ray_workers=2)
         seen["killed"] = expand("killed", "Aisle D", ray=address, ray_workers=2)
         seen["raising"] = expand("raising", "Aisle D", "raise", ray=address)

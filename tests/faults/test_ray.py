@@ -28,6 +28,12 @@ def test_two_workers_give_the_same_proposals_as_one_and_as_none(seen):
 
 
 @pytest.mark.real
+def test_workers_embed_the_items(seen):
+    assert seen["items"]["embedded by workers"] == 45
+    assert sum(seen["items"]["groups"]) == 13
+
+
+@pytest.mark.real
 def test_killing_a_worker_loses_nothing(seen):
     assert seen["killed"]["died"]
     assert seen["killed"]["result"] == seen["alone"]["result"]

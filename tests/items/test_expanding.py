@@ -138,3 +138,19 @@ def test_the_graph_reads_only_what_its_host_allows(setting, tmp_path):
         graph.invoke(given | {"settings": {setting: ["../items.csv"]}})
     output = graph.invoke(given | {"settings": {"items": ["items.csv"], "validator": "none"}})
     assert json.loads(json.dumps(output))["proposals"][0]["evidence"][0]["count"] == 8
+
+
+def test_a_believed_judge_sees_the_items_and_may_overrule_them():
+    write_shop()
+    naming = namer().answer
+
+    def answer(prompt):
+        if "Items:" in prompt:
+            return naming(prompt)
+        assert "8 items: " in prompt
+        kinds = {"Hammers": "keep", "Chisels": "needless"}
+        common = {"reason": "", "concept": None, "confidence": 0.95}
+        return json.dumps({"verdicts": [common | {"name": n, "verdict": v} for n, v in kinds.items()]})
+
+    result = expand(model=ScriptedChat(answer=answer), validator="family")
+    assert {p.label: p.cause for p in result.proposals} == {"Hammers": None, "Chisels": Reason.NEEDLESS}

@@ -73,7 +73,8 @@ def _obo(prefix, *names):
 
 
 def _skos(prefix, *names):
-    head = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n@prefix : <http://example.org/{prefix}/> .\n"
+    head = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+    head += f"@prefix : <http://example.org/{prefix}/> .\n"
     return head + "".join(
         f':c{n} a skos:Concept ; skos:prefLabel "{name}"@en{" ; skos:broader :c1" * (n > 1)} .\n'
         for n, name in enumerate(names, 1)

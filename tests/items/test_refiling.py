@@ -36,6 +36,15 @@ def test_items_move_down_and_are_filed_but_never_cross_to_another_branch():
     assert Path("items.refiled.csv").read_text() == wanted.replace("hose,\n", "hose,Shop > Garden > Hoses\n")
 
 
+def test_items_that_a_new_sibling_was_made_for_are_listed_and_a_query_finds_its_name():
+    write_shop([*FILED, ("Acme sharp hand hammer", "Saws"), ("tool hammer", "")], GROWN)
+    result = refile()
+    assert [(m.text, m.new) for m in result.misfiled] == [
+        ("Acme sharp hand hammer", "Shop > Tools > Hammers")
+    ]
+    assert [(m.text, m.new) for m in result.moved] == [("tool hammer", "Shop > Tools > Hammers")]
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -68,7 +68,7 @@ def tried(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[Drawn]:
     pattern = {word for word, used in uses.items() if used > max(1, len(siblings) / 2)}
     listed, found = set(roots(taxonomy.label(group.parent))), []
     for at, (name, chance) in enumerate(group.names):
-        shares = [np.mean([word in item for item in spelt]) for word in roots(name)] or [0]
+        shares = [sum(word in item for item in spelt) / len(spelt) for word in roots(name)] or [0]
         signals = {
             "named": chance,
             "draws": _best_f1(likeness[:, at], len(rows), weight),

@@ -1,21 +1,18 @@
 """What a reference has under a concept of ours, and we lack anywhere."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from statistics import median
 
 from taxograft.filing.space import Embed
 from taxograft.references.alignment import align
-from taxograft.references.names import Names, parts, plain
+from taxograft.references.names import Names, plain
+from taxograft.references.twins import twins_in_family
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import name_key, stems
 
 _SAME_ANYWHERE = 0.88
 _SAME_PLACE = 0.5
-_SAME_PART = 0.8
-_RIVAL = 0.5
-_RIVAL_IN_PLACE = 0.62
 _SHARE_OF_SIZE = 0.2
 _SURE_OF_ADDITION = 0.7
 _SHARED_CHILDREN = 0.25
@@ -66,8 +63,10 @@ class Reference:
         offered = [child for child in theirs.children(other) if child not in self._ours_by_theirs]
         if not offered:
             return []
-        family = list(grown.walk([id]))[1:_MOST_BELOW]
-        twins = self._twins_anywhere(offered) | self._twins_in_family(grown, id, other, family, offered)
+        matched = {self._ours_by_theirs.get(below, "") for below in theirs.walk([other])}
+        twins = self._twins_anywhere(offered) | twins_in_family(
+            grown, id, theirs, offered, other, matched, self._embed
+        )
         for child in offered:
             # A level that we do without: what it holds, we have.
             held = (self._ours_by_theirs.get(below, "") for below in theirs.walk([child]))
@@ -112,51 +111,6 @@ class Reference:
                     nearest[id] >= _SAME_ANYWHERE
                     and self._ours.place_likeness(id, self._theirs, child) >= _SAME_PLACE
                 ):
-                    twins[child] = id
-        return twins
-
-    def _twins_in_family(
-        self, grown: Taxonomy, id: str, other: str, family: Sequence[str], offered: Sequence[str]
-    ) -> dict[str, str]:
-        """Near home less likeness will do, once the words that the place implies are set aside.
-
-        And a concept of ours that has no match is likely to be the reference's nearest, in other words.
-        """
-        labels = [*grown.path_labels(id)[-2:], self.taxonomy.label(other)]
-        uses = Counter(
-            stem
-            for child in self.taxonomy.children(other)
-            for stem in set(stems(self.taxonomy.label(child))[:-1])
-        )
-        implied = {stem for label in labels for stem in stems(label)}
-        implied |= {stem for stem, count in uses.items() if count > 2 and 2 * count > len(offered)}
-        own = [(id, part) for id in family for part in parts(grown.label(id), implied)]
-        new = [(id, part) for id in offered for part in parts(self.taxonomy.label(id), implied)]
-        if not own or not new:
-            return {}
-        likeness = self._embed([part for _, part in own]) @ self._embed([part for _, part in new]).T
-        inside = {self._ours_by_theirs.get(below) for below in self.taxonomy.walk([other])}
-        unmatched = [
-            child for child in grown.children(id) if child not in inside and not grown.children(child)
-        ]
-        twins = {child: own for own in family for child in self.taxonomy.named(grown.label(own))}
-        for child in offered:
-            # A label may list its parts with no mark between them: "chips pretzels".
-            words = set(stems(self.taxonomy.label(child)))
-            for own in (id, *grown.children(id)):
-                if words <= set(stems(grown.label(own))):
-                    twins[child] = own
-        if unmatched:
-            in_place = self._embed([plain(f"{grown.label(id)} {grown.label(child)}") for child in unmatched])
-            wholes = in_place @ self._embed([plain(self.taxonomy.label(child)) for child in offered]).T
-            for child, row in zip(unmatched, wholes, strict=True):
-                if row.max() >= _RIVAL_IN_PLACE:
-                    twins[offered[row.argmax()]] = child
-        for row, (id, part) in enumerate(own):
-            nearest = int(likeness[row].argmax())
-            for column, (child, their_part) in enumerate(new):
-                rival = column == nearest and id in unmatched and likeness[row, column] >= _RIVAL
-                if rival or likeness[row, column] >= _SAME_PART or name_key(part) == name_key(their_part):
                     twins[child] = id
         return twins
 

@@ -19,7 +19,10 @@ Status = Literal["pending", "done", "failed"]
 
 # Put before a retried item's position, so that the other items keep the waves of an unbroken run.
 _LAST = "\x7f"
-_DEFAULTS = {entry.name: entry.default for entry in fields(Proposal)} | {"nearest": [], "signals": {}}
+_DEFAULTS: dict[str, Any] = {entry.name: entry.default for entry in fields(Proposal)} | {
+    "nearest": [],
+    "signals": {},
+}
 _REPEATING = ("parent_id", "verdict", "reason", "language", "run_id")
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 

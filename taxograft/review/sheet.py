@@ -100,8 +100,8 @@ class SheetReading:
 
     def _said_here(self, id: str, row: Row, place: str) -> Statement | None:
         """What this row said when the sheet was last applied."""
-        earlier = reversed(self._earlier.get(id, ()))
-        return next((said for said in earlier if said.place == place and said.number > (row.seen or 0)), None)
+        here = (said for said in reversed(self._earlier.get(id, ())) if said.place == place)
+        return next((said for said in here if row.seen is None or said.seen <= row.seen < said.number), None)
 
     def _mended(self, row: Row) -> Row:
         """Without what a spreadsheet did to its cells."""
@@ -153,7 +153,7 @@ class SheetReading:
                 since = entry.statements[-1]
                 raise InputError(f"conflict: the row was applied before, and then {since}, which stands")
             return None
-        seen = self._seen(row, entry)
+        seen = before.seen if before and row.exported and row.seen is None else self._seen(row, entry)
         if row.decision and not row.untouched:
             details = self._details(row, entry)
             decision = "synonym" if "synonym_of" in details else row.decision

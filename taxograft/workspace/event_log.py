@@ -71,9 +71,12 @@ class Statement:
     """The proposal itself, if it is the maker's own."""
 
     def replaces(self, earlier: "Statement") -> bool:
-        """One can overrule only oneself, or what one has seen. A blank row may be another copy's."""
-        is_blank_row = bool(self.row) and self.decision is None
-        return earlier.number <= self.seen or (earlier.place == self.place and not is_blank_row)
+        """One can overrule only oneself, or what one has seen.
+
+        A row that is blank, or from an older export, may be of another sheet at the same path.
+        """
+        may_be_another = bool(self.row) and (self.decision is None or self.seen < earlier.seen)
+        return earlier.number <= self.seen or (earlier.place == self.place and not may_be_another)
 
     def contradicts(self, other: "Statement") -> bool:
         """Whether it goes against the other's decision, if only by taking it back."""

@@ -122,6 +122,22 @@ def test_an_old_sheet_does_not_overrule_what_was_decided_since(review, sheet, na
     assert (result.paths, "in the page" in result.left_out[0].reason) == (set(), True)
 
 
+def test_nor_a_newer_export_whose_place_it_takes(review, sheet):
+    fill(sheet, {"Cases": ACCEPT})
+    applied(review, sheet)
+    old = sheet.read_bytes()
+    review.refresh()
+    review.write_sheet(sheet)
+    fill(sheet, {"Cases": {"decision": "no"}})
+    applied(review, sheet)
+    sheet.write_bytes(old)
+    result = applied(review, sheet)
+    assert (result.paths, "then rejected in review.csv" in result.left_out[0].reason) == (set(), True)
+    fill(sheet, {"Cases": {"label": "Bags"}})
+    result = applied(review, sheet)
+    assert (result.paths, "rejected in review.csv, but" in result.left_out[0].reason) == (set(), True)
+
+
 def test_a_sheet_may_change_its_own_mind_and_agree_with_the_page(review, sheet):
     in_tab("a", review.board, "Drones", "accept")
     for word, expected in (("accept", {CASES}), ("reject", set()), ("accept", {CASES})):

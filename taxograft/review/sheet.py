@@ -135,6 +135,8 @@ class SheetReading:
     def _own_request(self, id: str) -> DecisionRequest:
         row, target = self._matched.own[id]
         parent, concept = (None, target) if row.decision == "synonym" else (target, None)
+        if row.decision == "reject":
+            return DecisionRequest(id=id, decision="reject", label=row.label, parent=parent, seen=0)
         label = self._new_label(row)
         texts = {} if concept else self._edits(row, None)
         return DecisionRequest(

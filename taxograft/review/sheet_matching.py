@@ -33,14 +33,11 @@ class MatchedRows:
         """With the reason."""
         self.undecided: list[Row] = []
         self.already_there = 0
-        self._refused: dict[str, Row] = {}
         self._tree = board.taxonomy.copy()
         self._proposed: dict[tuple[str | None, str], Entry] = {}
         self._graft_proposals()
         identified = set(self.by_id.values())
         self._match_by_name([row for row in rows if row not in identified])
-        for id in self._refused.keys() & self.own.keys():
-            raise self._disagreement(self.own[id][0], self._refused[id])
 
     def parent(self, row: Row) -> str:
         """The concept, proposal or row that the row stands under."""
@@ -118,11 +115,9 @@ class MatchedRows:
             self._add_own(
                 row, concept, concept if goes_by(self._board.taxonomy, concept, row.label) else None
             )
-        elif row.decision == "accept":
+        elif row.decision == "accept" or (row.decision and row.label):
             parent = self.parent(row)
             self._add_own(row, parent, self._board.child_named(parent, row.label, exactly=True))
-        elif row.decision == "reject":
-            self._refused[own_id(self.parent(row), row.label)] = row
         elif row.label:
             self.undecided.append(row)
 
@@ -141,8 +136,11 @@ class MatchedRows:
         if id in self._board.entries:
             self._adopt(row, self._board.entry(id))
         elif in_file_as:
-            self.already_there += 1
-        elif id not in self.own:
+            self.already_there += row.decision != "reject"
+        elif id in self.own:
+            if (row.decision == "reject") != (self.own[id][0].decision == "reject"):
+                raise self._disagreement(self.own[id][0], row)
+        else:
             self.own[id] = row, target
             taken = self._board.label_is_identity and self._tree.named(row.label)
             if row.decision == "accept" and not (

@@ -58,7 +58,7 @@ def decide(
     )
     draft: dict[str, Statement] = {}
     for request in answer.decisions:
-        if request.decision != "add" and request.id not in board.entries:
+        if not _is_own(board, request) and request.id not in board.entries:
             raise InputError(f"There is no proposal {request.id!r} in this workspace.")
         try:
             id, said = _statement(board, request, blank, draft)
@@ -115,11 +115,19 @@ def _unseen(board: Board, id: str, said: Statement) -> Statement | None:
     return next((other for other in unseen if said.contradicts(other)), None)
 
 
+def _is_own(board: Board, request: DecisionRequest) -> bool:
+    """Whether it adds a concept of the reviewer's own, or rejects a name that nothing has proposed yet."""
+    is_named = (
+        request.label and request.parent and request.id.startswith(OWN) and request.id not in board.entries
+    )
+    return request.decision == "add" or (request.decision == "reject" and bool(is_named))
+
+
 def _statement(
     board: Board, request: DecisionRequest, said: Statement, draft: Mapping[str, Statement]
 ) -> tuple[str, Statement]:
     said = said if request.seen is None else replace(said, seen=request.seen)
-    if request.decision == "add":
+    if _is_own(board, request):
         proposal = _own_proposal(board, request, draft)
         concept = _concept(board, proposal.synonym_of) if proposal.synonym_of else None
         if known := board.entries.get(proposal.id):
@@ -127,6 +135,7 @@ def _statement(
             raise InputError(f'"{proposal.label}" was added there before, and is {state} as "{known.label}".')
         edits = tuple(edits_of(request.texts, board.taxonomy.language))
         decision = Decision("synonym" if concept else "accepted", None, concept, edits)
+        decision = Decision("rejected") if request.decision == "reject" else decision
         return proposal.id, replace(said, decision=decision, proposal=proposal.to_json())
     entry = board.entry(request.id)
     if request.decision == "undo":

@@ -192,6 +192,22 @@ def test_rejections_hold_where_it_is_unclear_what_became_of_the_parent(edits, pa
     assert f"{parent} > {label}" not in text and f"Bread > {label}" in text
 
 
+def test_a_no_holds_before_its_name_is_proposed_and_in_the_plural():
+    expand(file := saved("food.csv", FOOD))
+    table = saved("rows.csv", "parent,label,decision\nDairy,Yogurts,no\nFruit,Pears,no\nDairy,Milk,no\n")
+    assert command("apply", file, table).exit_code == 0
+    assert expand(file, {"Fruit": ["Pears", "Figs"]}) == {"Figs"}
+    command("apply", file, "--accept-above", 0)
+    assert concepts("food.reviewed.csv").keys() - concepts(file).keys() == {
+        "Butter",
+        "Cream",
+        "Oolong",
+        "Figs",
+    }
+    edit(table, "Pears,no", "Pears,yes")
+    assert "5 new concepts" in command("apply", file, table).stdout
+
+
 def test_what_became_of_a_concept_is_said_once_for_all_its_proposals():
     file = accepted("food.txt", FOOD_PATHS, "Yogurt", "Butter", "Oolong")
     edit(file, "Dairy > Milk", "Chilled")

@@ -147,6 +147,8 @@ def _hand_edits(board: Board) -> Iterator[str]:
     rejected = [e for e in board.entries.values() if e.written and e.in_file_as and e.state == "rejected"]
     if rejected := [entry for entry in rejected if not entry.twin_of]:
         yield f"Rejected, but written before and still in the file: {_some(rejected)}. Delete them there."
+    if late := [entry for entry in board.entries.values() if _is_changed_too_late(board, entry)]:
+        yield f"Renamed or moved after it was written, which does not change the file: {_some(late)}. Edit it there."
     asked = {entry.unsure for entry in unsure}
     for lost in (lost for lost in board.lost() if lost.reference not in asked):
         if not (lost.candidates or any(board.entries[id].decision for id in lost.proposals)):
@@ -166,6 +168,14 @@ def _undescribed(board: Board, pending: PendingChanges) -> Iterator[str]:
     lacking = [e for e in entries if board.neighbours.lacking(str(board.anchor(e)), board.details(e))]
     if lacking:
         yield f"`taxograft describe` can draft the definitions or translations of {_some(lacking)}."
+
+
+def _is_changed_too_late(board: Board, entry: Entry) -> bool:
+    if not (entry.written and entry.in_file_as and entry.state == "accepted") or entry.twin_of:
+        return False
+    now = board.taxonomy.label(entry.in_file_as), board.taxonomy.parents(entry.in_file_as)
+    differs = entry.label not in (now[0], entry.written.label) or entry.parent_id not in now[1]
+    return differs and entry.statements[-1].number > entry.written_at
 
 
 def _some(entries: list[Entry]) -> str:

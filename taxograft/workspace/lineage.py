@@ -27,9 +27,7 @@ def written_to(
     place = store.relative(path) if path else None
     found = _ancestor(writes, taxonomy, place)
     written = _held(found) if found else {}
-    since = [
-        w for w in writes if w.number > (found.number if found else 0) and w.payload.get("source") == place
-    ]
+    since = [w for w in writes if w.number > (found.number if found else 0) and w.payload["source"] == place]
     # What a file was once seen to hold, it has held, whatever is left of that.
     for write in since if path else ():
         added = set(write.payload["added"])
@@ -74,8 +72,8 @@ def _held(write: Step) -> dict[str, Written]:
     """What the output holds, or one that it descends from did."""
     payload, at = write.payload, write.number
     return {
-        **{p: Written(Reference(*was), when, False) for p, (*was, when) in payload.get("unsure", {}).items()},
-        **{p: Written(Reference(*was), at) for p, was in payload["removed"].items()},
+        **{p: Written(Reference(*was), when, False) for p, (*was, when) in payload["unsure"].items()},
+        **{p: Written(Reference(*was), when) for p, (*was, when) in payload["removed"].items()},
         **{
             p: Written(Reference(id, label, payload["snapshot"]), at)
             for p, (id, label) in payload["present"].items()

@@ -40,7 +40,9 @@ def record_write(
         "new": {p: (id, change.new[id], grown.label(id)) for p, id in change.ids.items() if id in change.new},
         "present": {p: (id, grown.label(id)) for p, id in (present | dict(synonyms or {})).items()},
         "removed": {
-            e.id: (was.id, was.label, was.snapshot) for e in earlier if e.removed and (was := e.written)
+            e.id: (was.id, was.label, was.snapshot, e.written_at)
+            for e in earlier
+            if e.removed and (was := e.written)
         },
         "unsure": {
             e.id: (was.id, was.label, was.snapshot, e.written_at) for e in entries if (was := e.unsure)

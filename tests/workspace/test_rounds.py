@@ -11,6 +11,7 @@ import taxograft
 from taxograft.errors import InputError
 from taxograft.workspace.event_log import Decision, Statement
 from tests.review.scenes import named, say
+from tests.review.test_sheet import fill
 from tests.workspace.rounds import FOOD, FOOD_PATHS, command, concepts, edit, expand, opened, saved
 
 BOTH_KINDS = pytest.mark.parametrize(("name", "text"), [("food.csv", FOOD), ("food.txt", FOOD_PATHS)])
@@ -118,6 +119,23 @@ def test_a_file_that_was_seen_with_its_additions_has_had_them(name, text):
     saved(file, text.replace("Apples", "Pears"))
     result = command("apply", file)
     assert (result.exit_code, "0 new" in result.stdout) == (0, True)
+
+
+def test_a_sheet_that_shows_a_concept_as_removed_brings_it_back_after_other_applies():
+    command("apply", file := accepted("food.csv", FOOD, "Butter"), "-o", file)
+    delete(file, "Butter")
+    command("review", file, "--sheet", "review.csv")
+    command("apply", file, "-o", file)
+    fill("review.csv", {"Butter": {"decision": "yes"}})
+    assert "1 new concept" in command("apply", file, "review.csv").stdout
+
+
+@pytest.mark.parametrize("change", [{"label": "Ghee"}, {"parent": "Fruit"}])
+def test_a_change_that_comes_after_the_write_is_named(change):
+    command("review", file := accepted("food.csv", FOOD, "Butter"), "--sheet", "review.csv")
+    command("apply", file, "-o", file)
+    fill("review.csv", {"Butter": change})
+    assert "Renamed or moved after it was written" in command("apply", file, "review.csv").stderr
 
 
 def test_a_file_put_back_as_it_was_gets_its_additions_when_asked():

@@ -13,6 +13,7 @@ from taxograft.errors import InputError
 from taxograft.formats.changes import GivenIds
 from taxograft.formats.exports import check_template_name
 from taxograft.formats.files import check_writable
+from taxograft.formats.reading import collector_paused
 from taxograft.review.file_review import FileReview
 from taxograft.taxonomy import Addition, Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
@@ -40,6 +41,7 @@ class Applied:
     """With the additions, under the ids that the file gets."""
 
 
+@collector_paused()
 def apply(
     taxonomy: Path | str,
     sheet: Path | str | None = None,
@@ -148,7 +150,7 @@ def _hand_edits(board: Board) -> Iterator[str]:
     if rejected := [entry for entry in rejected if not entry.twin_of]:
         yield f"Rejected, but written before and still in the file: {_some(rejected)}. Delete them there."
     if late := [entry for entry in board.entries.values() if _is_changed_too_late(board, entry)]:
-        yield f"Renamed or moved after it was written, which does not change the file: {_some(late)}. Edit it there."
+        yield f"Renamed or moved after it was written, so not in the file: {_some(late)}. Edit it there."
     asked = {entry.unsure for entry in unsure}
     for lost in (lost for lost in board.lost() if lost.reference not in asked):
         if not (lost.candidates or any(board.entries[id].decision for id in lost.proposals)):

@@ -76,7 +76,7 @@ def from_inline(data: Any) -> Taxonomy:
 
 
 def parse(given: GivenFile) -> Source:
-    with _collector_paused():
+    with collector_paused():
         source = _parse(given)
     if given.columns and not isinstance(source, Table):
         raise BadFileError(f"it is not a table but {source.format}, so leave out --column.")
@@ -133,7 +133,7 @@ def _syntax_of(text: str, suffix: str) -> str:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     # Reading makes millions of objects and no garbage; collecting meanwhile doubles its time.
     was_on = gc.isenabled()
     gc.disable()

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from taxograft.formats.languages import same_language
+from taxograft.formats.reading import collector_paused
 from taxograft.taxonomy import Detail, Proposal, Taxonomy
 from taxograft.taxonomy.labels import exact_key
 from taxograft.taxonomy.neighbours import Neighbours
@@ -41,6 +42,7 @@ class Lost:
 
 
 class Board:
+    @collector_paused()
     def __init__(
         self,
         store: Store,
@@ -168,6 +170,7 @@ class Board:
         snapshot = run.removeprefix(OWN) if run.startswith(OWN) else self._snapshots.get(run)
         return Reference(proposal.parent_id, proposal.parent, snapshot)
 
+    @collector_paused()
     def arranged(self, draft: Mapping[str, Statement]) -> dict[str, Entry]:
         """The entries, in the order proposed, as they would be with these further statements."""
         proposals = self._proposals | self._own | _own_proposals(draft)

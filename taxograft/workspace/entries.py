@@ -8,7 +8,7 @@ from functools import cache
 from itertools import dropwhile
 from typing import Literal
 
-from taxograft.taxonomy import Proposal, Taxonomy
+from taxograft.taxonomy import Concept, Proposal, Taxonomy
 from taxograft.taxonomy.labels import exact_key, name_key
 from taxograft.workspace.event_log import Decision, Reference, Statement
 from taxograft.workspace.store import merged
@@ -87,6 +87,7 @@ class Arranger:
         self._taxonomy = taxonomy
         # Every decision arranges all entries again, so what depends on names alone is remembered.
         self._name_key = cache(name_key)
+        self._family = cache(self._children_by_name)
         self.child_named = cache(self._child_named)
 
     def arranged(self, unarranged: Callable[[], dict[str, Entry]]) -> dict[str, Entry]:
@@ -152,13 +153,18 @@ class Arranger:
 
     def _child_named(self, parent_id: str, label: str, *, exactly: bool) -> str | None:
         """The concept's child with this name: a variant or a synonym too, unless `exactly`."""
-        taxonomy = self._taxonomy
-        for id in taxonomy.named(label):
-            if parent_id in taxonomy.parents(id) and not (
-                exactly and exact_key(taxonomy.label(id)) != exact_key(label)
-            ):
-                return id
+        for child in self._family(parent_id).get(self._name_key(label), ()):
+            if not exactly or exact_key(child.label) == exact_key(label):
+                return child.id
         return None
+
+    def _children_by_name(self, parent_id: str) -> dict[str, list[Concept]]:
+        """Family by family, since an index of the whole taxonomy takes longer than reading it."""
+        found = defaultdict(list)
+        for child in map(self._taxonomy.__getitem__, self._taxonomy.children(parent_id)):
+            for name in (child.label, *(name.text for name in child.names if name.means_the_same)):
+                found[name_key(name)].append(child)
+        return found
 
 
 def _rank(entry: Entry) -> tuple[int, bool, bool]:

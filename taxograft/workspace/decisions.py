@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from taxograft.taxonomy import Addition, Proposal, Taxonomy, proposal_id
+from taxograft.taxonomy import Proposal, Taxonomy, proposal_id
 from taxograft.taxonomy.labels import name_key
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.pending import PendingChanges
@@ -80,15 +80,8 @@ def with_decisions(store: Store, proposals: Sequence[Proposal]) -> list[dict[str
     return [proposal.to_json() | _as_decided(board, board.entry(proposal.id)) for proposal in proposals]
 
 
-def standing_additions(
-    store: Store, taxonomy: Taxonomy, proposals: Sequence[Proposal], label_is_identity: bool | None = None
-) -> list[Addition]:
-    """The passed or rescued proposals, renamed and moved as decided, less the rejected and all below them."""
-    board = Board(store, taxonomy, label_is_identity=label_is_identity, preferred=proposals)
-    return standing_changes(board, proposals).additions
-
-
 def standing_changes(board: Board, proposals: Sequence[Proposal]) -> PendingChanges:
+    """The passed or rescued proposals, renamed and moved as decided, less the rejected and all below them."""
     standing: dict[str, Entry] = {}
     for proposal in proposals:
         entry = board.entry(proposal.id)

@@ -1,7 +1,9 @@
 """Small taxonomies and runs to review."""
 
 from taxograft.taxonomy import Concept, Proposal, Taxonomy
+from taxograft.workspace.board import Board
 from taxograft.workspace.deciding import Answer, decide
+from taxograft.workspace.decisions import standing_changes
 
 SHOP = [
     "Shop > Phones > Accessories > Chargers",
@@ -65,3 +67,7 @@ def say(board, name, decision, **details):
 def edges_of(taxonomy, additions):
     labels = {c.id: c.label for c in taxonomy} | {a.id: a.label for a in additions}
     return {(labels[a.parent_id], a.label) for a in additions}
+
+
+def standing_additions(store, taxonomy, proposals):
+    return standing_changes(Board(store, taxonomy, preferred=proposals), proposals).additions

@@ -10,10 +10,20 @@ from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.labels import exact_key
 from taxograft.workspace.board import Board
 from taxograft.workspace.deciding import Answer, decide
-from taxograft.workspace.decisions import standing_additions, with_decisions
+from taxograft.workspace.decisions import with_decisions
 from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
-from tests.review.scenes import SHOP, edges_of, named, propose, record_run, say, shop_proposals, tree
+from tests.review.scenes import (
+    SHOP,
+    edges_of,
+    named,
+    propose,
+    record_run,
+    say,
+    shop_proposals,
+    standing_additions,
+    tree,
+)
 
 
 def written(board):

@@ -4,10 +4,20 @@ import pytest
 
 from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.workspace.board import Board
-from taxograft.workspace.decisions import Rejections, standing_additions
+from taxograft.workspace.decisions import Rejections
 from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.relocation import Relocation
-from tests.review.scenes import SHOP, edges_of, named, propose, record_run, say, shop_proposals, tree
+from tests.review.scenes import (
+    SHOP,
+    edges_of,
+    named,
+    propose,
+    record_run,
+    say,
+    shop_proposals,
+    standing_additions,
+    tree,
+)
 
 
 def edited(old, new):

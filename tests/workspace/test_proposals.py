@@ -10,10 +10,9 @@ from taxograft.review.sheet_rows import sheet_cells
 from taxograft.taxonomy import Evidence
 from taxograft.workspace.board import Board
 from taxograft.workspace.deciding import Answer, decide
-from taxograft.workspace.decisions import standing_additions
 from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
-from tests.review.scenes import SHOP, named, propose, record_run, say, tree
+from tests.review.scenes import SHOP, named, propose, record_run, say, standing_additions, tree
 
 TAXONOMY = tree(SHOP)
 SPEAKERS = TAXONOMY.resolve("Speakers")

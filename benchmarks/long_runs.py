@@ -4,6 +4,8 @@
     python benchmarks/long_runs.py wide [VALIDATOR]              a parent with 2,000 children
     python benchmarks/long_runs.py under [VALIDATOR]             a small subtree of 100,000 concepts
     python benchmarks/long_runs.py index [SIZE]                  real embeddings, into Chroma
+    python benchmarks/long_runs.py ranker [SIZE]                 the ranker alone, with an instant model
+    python benchmarks/long_runs.py place FILE                    a first `place`, with real embeddings
     python benchmarks/long_runs.py train [SIZE]                  the real classifier
 
 Times are the process's CPU time. A run reads its file, and writes it again with the additions.
@@ -28,6 +30,9 @@ import taxograft
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.embeddings import embedder_for
 from taxograft.models.protocol import ChatPrompt, ListItem, ListPrompt, Reply, Usage, Vectors
+from taxograft.validators.pools import pool_signals
+from taxograft.validators.protocol import Candidate
+from taxograft.validators.ranker import Ranker
 
 _TRAINING_TEXT = Path(__file__).parents[1] / "training" / "taxonomies"
 WORDS = sorted(
@@ -162,6 +167,31 @@ def index(size: str = "100000") -> None:
             print(f"{occasion} in {time.process_time() - started:.0f} s, peak {peak_megabytes():,} MB")
 
 
+def ranker(size: str = "100000") -> None:
+    with taxonomy_file(int(size)) as path:
+        taxonomy, model, started = taxograft.load(path), InstantModel(), time.process_time()
+        validator = Ranker(taxonomy, ConceptIndex(InstantEmbedder(), taxonomy), model)
+        print(f"Indexed in {time.process_time() - started:.0f} s")
+        ids, seconds = [concept.id for concept in taxonomy][:: max(1, int(size) // 2000)], []
+        for start in range(0, len(ids), 16):
+            candidates = [
+                Candidate(id, label, pool)
+                for id in ids[start : start + 16]
+                for items in model.continue_lists([ListPrompt("")])
+                for label, pool in pool_signals(taxonomy, id, items).items()
+            ]
+            started = time.process_time()
+            validator.assess(taxonomy, candidates)
+            seconds.append(time.process_time() - started)
+        print(f"{1000 * sum(seconds) / len(ids):.1f} ms a concept, over {len(ids):,} of them")
+
+
+def place(file: str) -> None:
+    with taxonomy_file(1):
+        taxograft.place(file, ["root hair tip", "leaf spine"], model=InstantModel())
+        print(f"{time.process_time():.0f} s, imports included")
+
+
 def train(size: str = "100000") -> None:
     from taxograft.validators.classifier import Classifier
 
@@ -172,6 +202,6 @@ def train(size: str = "100000") -> None:
 
 
 if __name__ == "__main__":
-    commands: list[Callable[..., None]] = [scale, wide, under, index, train]
+    commands: list[Callable[..., None]] = [scale, wide, under, index, ranker, place, train]
     chosen = next((command for command in commands if [command.__name__] == sys.argv[1:2]), None)
     sys.exit(chosen(*sys.argv[2:]) if chosen else __doc__)

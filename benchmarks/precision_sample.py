@@ -1,10 +1,12 @@
-"""Draw additions of both presets, shuffled blind for labelling; then score the labels.
+"""Draw additions for blind labelling; then score the labels.
 
-    python benchmarks/precision_sample.py draw SHEET.csv FILE...
+    python benchmarks/precision_sample.py draw SHEET.csv GROUP CONCEPTS FILE... [SETTING=VALUE...]
     python benchmarks/precision_sample.py score SHEET.csv
 
-In the sheet's `good` column put y where the addition is a correct child, at its siblings' level, and
-not redundant, and n where it is not. Which preset made which row is in SHEET.key.json.
+`draw` expands up to CONCEPTS random concepts of each file, and shuffles the additions into the sheet. In its
+`good` column put y where the owner would add it: a correct child, at its siblings' level, neither redundant
+nor empty. Where each row came from is in SHEET.key.json. FILE.obvious.json, if there is one, gives for some
+parents the children that anyone would name, each as a list of wordings.
 """
 
 import json
@@ -17,74 +19,77 @@ from typing import Any
 
 import taxograft
 from taxograft.formats import read_rows, write_rows
+from taxograft.taxonomy.labels import name_key
 
-CONCEPTS = {"default": 80, "paper": 12}
-# The paper's recursion is slow, and only adds to its errors.
-SETTINGS: dict[str, dict[str, Any]] = {"default": {}, "paper": {"depth": 1}}
-DRAWN = {"default": 200, "paper": 80}
-SEED = 8
+HEADER = ["path", "siblings", "addition", "good"]
+SEED = 9
 
 
-def additions(file: str, preset: str, expanded: Counter[str]) -> list[dict[str, Any]]:
+def expansion(file: Path, count: int, settings: dict[str, Any]) -> dict[str, Any]:
     taxonomy = taxograft.load(file)
-    concepts = [concept.id for concept in taxonomy if taxonomy.parents(concept.id)]
-    random.Random(SEED).shuffle(concepts)
-    concepts = concepts[: CONCEPTS[preset]]
+    concepts = [concept.id for concept in taxonomy]
+    concepts = random.Random(SEED).sample(concepts, min(count, len(concepts)))
     with TemporaryDirectory() as workspace:
-        result = taxograft.expand(
-            taxonomy, only=concepts, preset=preset, workspace=workspace, **SETTINGS[preset]
-        )
+        result = taxograft.expand(taxonomy, only=concepts, workspace=workspace, **settings)
     places = {id: "inner" if taxonomy.children(id) else "leaf" for id in concepts}
-    recursed = {p.parent_id for p in result.proposals if p.level == 2}
-    expanded.update(f"{preset} {place}" for place in (*places.values(), *["second level"] * len(recursed)))
-    rows = []
+    additions = []
     for proposal in result.passed:
-        earlier = [p.label for p in result.passed if p.parent_id == proposal.parent_id]
-        siblings = (
-            taxonomy.labels(taxonomy.children(proposal.parent_id)) + earlier[: earlier.index(proposal.label)]
-        )
-        rows.append(
-            {
-                "preset": preset,
-                "file": Path(file).name,
-                "place": places.get(proposal.parent_id, "second level"),
-                "score": proposal.score,
-                "shown": [" > ".join(proposal.path), "; ".join(siblings), proposal.label],
-            }
-        )
-    return rows
+        family = [p.label for p in result.passed if p.parent_id == proposal.parent_id]
+        owners = taxonomy.labels(taxonomy.children(proposal.parent_id))
+        siblings = "; ".join(owners + family[: family.index(proposal.label)])
+        shown = [" > ".join(proposal.path), siblings, proposal.label]
+        additions.append([places.get(proposal.parent_id, "second level"), proposal.score, *shown])
+    listed = file.with_suffix(".obvious.json")
+    obvious = json.loads(listed.read_text(encoding="utf-8")) if listed.exists() else {}
+    passed = {(proposal.parent, name_key(proposal.label)) for proposal in result.passed}
+    found = [
+        any((parent, name_key(wording)) in passed for wording in wordings)
+        for parent, children in obvious.items()
+        for wordings in children
+    ]
+    return {"concepts": Counter(places.values()), "obvious": [sum(found), len(found)], "additions": additions}
 
 
-def draw(sheet: Path, files: list[str]) -> None:
-    chance, expanded, made = random.Random(SEED), Counter[str](), Counter[str]()
-    rows = []
-    for preset, wanted in DRAWN.items():
-        pool = [row for file in files for row in additions(file, preset, expanded)]
-        made.update(f"{preset} {row['place']}" for row in pool)
-        rows += chance.sample(pool, min(wanted, len(pool)))
-    chance.shuffle(rows)
-    write_rows(sheet, [["path", "siblings", "addition", "good"], *([*row.pop("shown"), ""] for row in rows)])
-    sheet.with_suffix(".key.json").write_text(json.dumps({"rows": rows, "expanded": expanded, "made": made}))
+def draw(sheet: Path, group: str, count: int, arguments: list[str]) -> None:
+    settings = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
+    key_file = sheet.with_suffix(".key.json")
+    key = json.loads(key_file.read_text(encoding="utf-8")) if key_file.exists() else {}
+    for file in (Path(argument) for argument in arguments if "=" not in argument):
+        key.setdefault(group, {})[file.stem] = expansion(file, count, settings)
+    key_file.write_text(json.dumps(key, ensure_ascii=False), encoding="utf-8")
+    labels = labels_in(sheet) if sheet.exists() else {}
+    rows = sorted(
+        {tuple(row[2:]) for runs in key.values() for run in runs.values() for row in run["additions"]}
+    )
+    random.Random(SEED).shuffle(rows)
+    write_rows(sheet, [HEADER, *([*row, labels.get(row, "")] for row in rows)])
+
+
+def labels_in(sheet: Path) -> dict[tuple[str, ...], str]:
+    return {tuple(cells[:3]): "".join(cells[3:4]).lower() for cells in read_rows(sheet)[1:]}
 
 
 def score(sheet: Path) -> None:
-    key = json.loads(sheet.with_suffix(".key.json").read_text())
-    good, labelled = Counter[str](), Counter[str]()
-    for row, cells in zip(key["rows"], read_rows(sheet)[1:], strict=True):
-        bands = [f"score from {cut}" for cut in (0.8, 0.85) if row["score"] >= cut]
-        groups = [f"{row['preset']} {group}" for group in ("all", row["place"], row["file"], *bands)]
-        labelled.update(groups)
-        good.update(groups if cells[3].lower() == "y" else ())
-    for group in sorted(labelled):
-        concepts = key["expanded"].get(group)
-        rate = f", {key['made'][group] / concepts:.2f} a concept of {concepts}" if concepts else ""
-        print(f"{group}: {good[group]} of {labelled[group]} ({good[group] / labelled[group]:.0%}){rate}")
+    labels = labels_in(sheet)
+    for group, runs in json.loads(sheet.with_suffix(".key.json").read_text(encoding="utf-8")).items():
+        concepts = sum((Counter(run["concepts"]) for run in runs.values()), Counter[str]())
+        found, obvious = map(sum, zip(*(run["obvious"] for run in runs.values()), strict=True))
+        print(f"{group}: concepts {dict(concepts)}; {found} of {obvious} obvious children")
+        good, made = Counter[str](), Counter[str]()
+        for name, run in runs.items():
+            for place, _, *shown in run["additions"]:
+                made.update(["all", place, name])
+                good.update({"y": ["all", place, name], "n": []}[labels[tuple(shown)]])
+        for part in made:
+            among = concepts.total() if part == "all" else concepts[part]
+            rate = f", {good[part] / among:.2f} good a concept" if among else ""
+            print(f"  {part}: {good[part]} of {made[part]} ({good[part] / made[part]:.0%}){rate}")
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["draw", sheet, *files] if files:
-            draw(Path(sheet), files)
+        case ["draw", sheet, group, count, *arguments] if arguments:
+            draw(Path(sheet), group, int(count), arguments)
         case ["score", sheet]:
             score(Path(sheet))
         case _:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from taxograft.errors import InputError
 
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MULTILINGUAL_MODEL = "hf:ibm-granite/granite-3.3-2b-instruct"
 ENGLISH_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PLACEMENT_EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
@@ -111,7 +112,6 @@ class ExpandSettings(ProposalSettings):
             "dedup": "siblings",
             "validator": "classifier",
             "expand_root": False,
-            "min_accepted": 1,
             "max_drop": 0.05,
             "describe": False,
         }
@@ -136,9 +136,9 @@ class ExpandSettings(ProposalSettings):
         "list", description="Draw a wide pool by continuing the list of children, or ask for k names."
     )
     context: ContextName = Field("local", description="How much of the taxonomy the model is shown.")
-    min_accepted: int = Field(2, ge=1, description="m: recurse only below at least this many additions.")
+    min_accepted: int = Field(1, ge=1, description="m: recurse only below at least this many additions.")
     max_drop: float = Field(
-        0.1, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
+        0.2, ge=0, le=1, description="δ: stop where the mean score falls by more than this from the parent's."
     )
     expand_root: bool = Field(True, description="Add children to a lone root too.")
 

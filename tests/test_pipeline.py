@@ -123,6 +123,7 @@ def test_every_graph_can_pause_for_review(built, inputs):
 def test_the_state_shows_each_waves_verdicts_and_why_a_branch_stops():
     compiled = graph.build_expansion_graph(proposing({"dog": ["pug", "cat"], "cat": ["manx", "tabby"]}))
     inputs = {"taxonomy": "pets.obo", "settings": {"validator": "none", "expand_root": False}}
+    inputs["settings"]["min_accepted"] = 2
     heard = json.loads(json.dumps(list(compiled.stream(inputs, stream_mode=["updates", "custom"]))))
     updates = {
         name: update for mode, step in reversed(heard) if mode == "updates" for name, update in step.items()
@@ -169,7 +170,7 @@ def test_other_weights_or_prompts_make_another_run(monkeypatch):
 
 def test_a_signal_that_was_not_measured_is_an_error():
     with pytest.raises(KeyError):
-        log_odds({"parent_cosin": 1.0}, {"parent_cosine": 0.5})
+        log_odds({"parent_cosin": 1.0}, [{"parent_cosine": 0.5}])
     assert set(shipped()["placer"]["shortlist"]) <= set(SIGNALS)
 
 

@@ -4,11 +4,16 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+from taxograft.models.protocol import ListItem
 from taxograft.taxonomy import Concept, Taxonomy
+from taxograft.taxonomy.language import guess_language
 from taxograft.taxonomy.masking import Mask, hide_families, hide_leaves
 from taxograft.validators.calibration import trial_of
+from taxograft.validators.pools import pool_signals
 from taxograft.validators.protocol import Candidate
 
 HERE = Path(__file__).parent
@@ -21,29 +26,52 @@ class Cases:
     with_synonyms: Taxonomy
     mask: Mask
     listed: list[tuple[Candidate, bool]]
-    """What list continuation offered, and whether it is a correct, new child (model-labelled)."""
+    """What list continuation offered, and whether it is good (model-labelled)."""
     planted: list[tuple[Candidate, bool]]
     """Hidden true edges, and false ones. Empty where whole families are hidden."""
 
 
+@cache
+def taxonomies() -> dict[str, Taxonomy]:
+    return {path.stem: _read(path) for path in sorted((HERE / "taxonomies").glob("*.txt"))}
+
+
 def all_cases() -> Iterator[Cases]:
-    rows = [json.loads(line) for line in (HERE / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
-    taxonomies = {path: _read(path) for path in sorted((HERE / "taxonomies").glob("*.txt"))}
-    for number, (path, full) in enumerate(taxonomies.items()):
-        strangers = [c.label for other in taxonomies.values() if other is not full for c in other]
-        bare = Taxonomy((replace(concept, names=()) for concept in full), full.edges())
+    """Those of labels.jsonl, where good means a correct, new child."""
+    rows = _rows("labels.jsonl")
+    used = {name: full for name, full in taxonomies().items() if any(row["taxonomy"] == name for row in rows)}
+    for number, (name, full) in enumerate(used.items()):
+        strangers = [c.label for other in used.values() if other is not full for c in other]
+        bare = Taxonomy(
+            (replace(concept, names=()) for concept in full), full.edges(), language=full.language
+        )
         for hidden, hide in (("leaves", hide_leaves), ("families", hide_families)):
             mask = hide(bare, seed=0)
-            listed = [
-                (Candidate(row["parent"], label, logprob), verdict == "good")
-                for row in rows
-                if (row["taxonomy"], row["hidden"]) == (path.stem, hidden)
-                for verdict in ("good", "bad")
-                for label, logprob in row[verdict].items()
-            ]
-            if listed:
+            if pools := [row for row in rows if (row["taxonomy"], row["hidden"]) == (name, hidden)]:
                 planted = _planted(mask, strangers) if hidden == "leaves" else []
-                yield Cases(number, full, mask, listed, planted)
+                yield Cases(number, full, mask, _listed(mask.visible, pools), planted)
+
+
+def wanted_cases() -> Iterator[Cases]:
+    """Those of pools.jsonl, where good means that the owner would add it."""
+    rows = _rows("pools.jsonl")
+    for number, (name, full) in enumerate(taxonomies().items()):
+        if pools := [row for row in rows if row["taxonomy"] == name]:
+            yield Cases(number, full, Mask(full, full, []), _listed(full, pools), [])
+
+
+def _rows(file: str) -> list[Any]:
+    return [json.loads(line) for line in (HERE / file).read_text(encoding="utf-8").splitlines()]
+
+
+def _listed(taxonomy: Taxonomy, pools: list[Any]) -> list[tuple[Candidate, bool]]:
+    listed = []
+    for row in pools:
+        labelled = row["good"] | row["bad"]
+        items = [ListItem(*item) for item in (labelled | row.get("unlabelled", {})).items()]
+        signals = pool_signals(taxonomy, row["parent"], items)
+        listed += [(Candidate(row["parent"], name, signals[name]), name in row["good"]) for name in labelled]
+    return listed
 
 
 def _planted(mask: Mask, strangers: list[str]) -> list[tuple[Candidate, bool]]:
@@ -64,4 +92,5 @@ def _read(path: Path) -> Taxonomy:
         parent = above[-1] if above else None
         above.append(f"{parent} > {label}" if parent else label)
         taxonomy.add(Concept(above[-1], label).with_synonyms(*synonyms), parent)
+    taxonomy.language = guess_language(taxonomy)
     return taxonomy

@@ -1,16 +1,19 @@
 """Fit the ranker's weights, and print how each part does on taxonomies left out of the fit.
 
-python training/fit_ranker.py
+    python training/fit_ranker.py [HEAD...]
+
+The heads are same, listed, unaided and given; by default all. Only the last needs the language model.
 """
 
 import json
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from cases import Cases, all_cases
+from cases import Cases, all_cases, wanted_cases
 from sklearn.metrics import roc_auc_score
 
 from taxograft.models.concept_index import ConceptIndex
@@ -18,24 +21,32 @@ from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ScoringModel
 from taxograft.settings import DEFAULT_MODEL
-from taxograft.taxonomy.language import guess_language
 from taxograft.validators.pairing import pairings_of
+from taxograft.validators.pools import LOWEST_RANKED
 from taxograft.validators.protocol import Candidate
+from taxograft.validators.ranker import listed_signals
 from taxograft.validators.sameness import likeliest_twins, pair_signals, suspects
-from taxograft.validators.signals import measure, model_signals
-from taxograft.validators.weights import Question, Signals, Weights, fit, probability, shipped, value_of
+from taxograft.validators.shape import Shape
+from taxograft.validators.signals import SIGNALS, measure, model_signals
+from taxograft.validators.weights import Question, Signals, Weights, fit, probabilities, shipped, table
 
 WEIGHTS = Path(__file__).parents[1] / "taxograft/validators/weights.json"
 OF_PARENTS_ONLY = ("leaf", "closest_child", "mean_child")
 FOLDS = 7
 CUTS = (0.5, 0.7, 0.75, 0.8, 0.85)
-# Less likely items seldom get past the screen, so the model is not asked about them.
+STRENGTHS = {"same": 1.0, "listed": 0.03, "given": 0.05, "unaided": 0.05}
+# Less likely items would teach the given head nothing that is worth asking the model about.
 LOWEST_ASKED = -4.6
+# Under leaves, labels.jsonl also counts true but empty names as good. The shipped bias goes this far its way.
+LENIENCE = 0.3
+# At the ranker's one threshold, this trades a little precision for the obvious children of sparse trees.
+BOLDNESS = 0.25
+# Too few examples nearly repeat a concept elsewhere, and by chance they speak for doing so.
+LISTED_SIGNALS = [name for name in SIGNALS if name != "elsewhere_too_close"]
 PARTS = {
-    "the list's probability": "listed",
-    "the second question": "kind",
-    "embeddings": "cosine|close|_fit|mean_child|rival|sameness",
-    "words": "^(?!.*(listed|kind|cosine|close|_fit|mean_child|rival|sameness|leaf$))",
+    "the list's probabilities": "listed|pool",
+    "the tree's shape": "fullness|below_|divided",
+    "embeddings": "cosine|close|_fit|mean_child|rival|sameness|votes",
 }
 
 
@@ -49,8 +60,9 @@ class Row:
 
 def fitted(rows: Sequence[Row], strength: float) -> Weights:
     names = list(rows[0].signals)
-    names += [f"leaf:{name}" for name in names if "leaf" in names and name not in OF_PARENTS_ONLY]
-    spreads = np.array([[value_of(name, row.signals) for name in names] for row in rows]).std(axis=0) + 0.02
+    # The signals of a pair of names have none of a parent's.
+    names += [f"leaf:{name}" for name in names if "sameness" in names and name not in OF_PARENTS_ONLY]
+    spreads = table(names, [row.signals for row in rows]).std(axis=0) + 0.02
     # A leaf's second weight is held nearer to zero, being only a correction.
     leeway = {n: strength**0.5 / s / (2.5 if ":" in n else 1) for n, s in zip(names, spreads, strict=True)}
     leeway["bias"] = 10.0
@@ -61,11 +73,12 @@ def fitted(rows: Sequence[Row], strength: float) -> Weights:
 
 def held_out_scores(rows: Sequence[Row], strength: float) -> np.ndarray:
     heads = [fitted([row for row in rows if row.taxonomy % FOLDS != fold], strength) for fold in range(FOLDS)]
-    return np.array([probability(heads[row.taxonomy % FOLDS], row.signals) for row in rows])
+    return np.array([probabilities(heads[row.taxonomy % FOLDS], [row.signals])[0] for row in rows])
 
 
 def report(name: str, rows: Sequence[Row], strength: float) -> None:
-    scores, good = held_out_scores(rows, strength), np.array([row.good for row in rows])
+    strict = [not row.signals.get("lenient") for row in rows]
+    scores, good = held_out_scores(rows, strength)[strict], np.array([row.good for row in rows])[strict]
     cuts = "  ".join(f"{cut}: {sum(good[scores >= cut])} of {sum(scores >= cut)}" for cut in CUTS)
     print(f"{name:36} AUC {roc_auc_score(good, scores):.3f}  good from {cuts}")
 
@@ -103,32 +116,63 @@ def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
     return [Row(cases.taxonomy, known, same) for known, (_, same) in zip(signals, pairs, strict=True)]
 
 
-def head_rows(cases: Cases, index: ConceptIndex, same: Weights, model: ScoringModel) -> dict[str, list[Row]]:
-    examples = cases.listed + cases.planted
+def listed_rows(cases: Cases, index: ConceptIndex, same: Weights, lenient: bool) -> list[Row]:
+    taxonomy = cases.mask.visible
+    shape = Shape(taxonomy)
+    examples = [(c, good) for c, good in cases.listed if c.pool and c.pool["listed"] > LOWEST_RANKED]
+    pairings = pairings_of(taxonomy, index, [candidate for candidate, _ in examples])
+    twins = likeliest_twins(index, same, pairings)
+    return [
+        Row(
+            cases.taxonomy,
+            listed_signals(taxonomy, shape, pairing, LISTED_SIGNALS)
+            | {"sameness": twin[1], "lenient": lenient},
+            good,
+            0.5 if lenient else 1.0,
+        )
+        for pairing, twin, (_, good) in zip(pairings, twins, examples, strict=True)
+    ]
+
+
+def given_rows(cases: Cases, index: ConceptIndex, same: Weights, model: ScoringModel | None) -> list[Row]:
+    asked = [
+        (c, good) for c, good in cases.listed if not model or (c.pool and c.pool["listed"] > LOWEST_ASKED)
+    ]
+    examples = asked + cases.planted
     pairings = pairings_of(cases.mask.visible, index, [candidate for candidate, _ in examples])
     twins = likeliest_twins(index, same, pairings)
-    asked = [i for i, (c, _) in enumerate(examples) if c.logprob is None or c.logprob > LOWEST_ASKED]
-    answers = dict(zip(asked, model_signals(model, [pairings[i] for i in asked]), strict=True))
-    as_given = [replace(pairings[i], candidate=replace(examples[i][0], logprob=None)) for i in asked]
-    given_answers = dict(zip(asked, model_signals(model, as_given), strict=True))
+    answers = model_signals(model, pairings) if model else [{} for _ in pairings]
     true_edges = sum(good for _, good in cases.planted)
-    rows: dict[str, list[Row]] = {"screen": [], "listed": [], "given": [], "unaided": []}
-    for i, (pairing, (candidate, good)) in enumerate(zip(pairings, examples, strict=True)):
-        plain = measure(pairing, shipped()["ranker"]["screen"]) | {"sameness": twins[i][1]}
-        if candidate.logprob is None:
-            weight = len(cases.planted) / true_edges - 1 if good else 1.0
-            uses = {"given": plain | answers[i], "unaided": plain}
-        else:
-            # They teach the other heads what generators get wrong, which planted faults do not show.
+    rows = []
+    for pairing, twin, answer, (candidate, good) in zip(pairings, twins, answers, examples, strict=True):
+        if candidate.pool:
+            # They teach what generators get wrong, which planted faults do not show.
             weight = 0.5 if good else 0.25
-            listed = plain | {"listed": candidate.logprob}
-            uses = {"screen": listed, "unaided": plain}
-            if i in answers:
-                uses |= {"listed": listed | answers[i], "given": plain | given_answers[i]}
-        for name, signals in uses.items():
-            row_weight = 1.0 if name in ("screen", "listed") else weight
-            rows[name].append(Row(cases.taxonomy, signals, good, row_weight))
+        else:
+            weight = len(cases.planted) / true_edges - 1 if good else 1.0
+        signals = measure(pairing, shipped()["ranker"]["unaided"]) | {"sameness": twin[1]} | answer
+        rows.append(Row(cases.taxonomy, signals, good, weight))
     return rows
+
+
+def rows_of(head: str, same: Weights) -> list[Row]:
+    def indexed(some: Iterable[Cases]) -> Iterator[tuple[Cases, ConceptIndex]]:
+        for cases in some:
+            yield cases, ConceptIndex(embedder_for(None, cases.mask.full.language), cases.mask.visible)
+
+    if head == "same":
+        return [row for each in indexed(all_cases()) for row in sameness_rows(*each)]
+    if head == "listed":
+        sets = ((wanted_cases(), False), (all_cases(), True))
+        return [
+            row
+            for some, lenient in sets
+            for each in indexed(some)
+            for row in listed_rows(*each, same, lenient)
+        ]
+    model = language_model(DEFAULT_MODEL) if head == "given" else None
+    assert model is None or isinstance(model, ScoringModel)
+    return [row for each in indexed(all_cases()) for row in given_rows(*each, same, model)]
 
 
 def without(rows: Sequence[Row], unwanted: str) -> list[Row]:
@@ -138,30 +182,20 @@ def without(rows: Sequence[Row], unwanted: str) -> list[Row]:
     ]
 
 
-def main() -> None:
-    model = language_model(DEFAULT_MODEL)
-    assert isinstance(model, ScoringModel)
-    taxonomies = [
-        (cases, ConceptIndex(embedder_for(None, guess_language(visible)), visible))
-        for cases in all_cases()
-        for visible in [cases.mask.visible]
-    ]
-    rows = {"same": [row for taxonomy in taxonomies for row in sameness_rows(*taxonomy)]}
-    strengths = {"same": 1.0, "screen": 0.05, "listed": 0.05, "given": 0.05, "unaided": 0.05}
-    same = fitted(rows["same"], strengths["same"])
-    for taxonomy in taxonomies:
-        for name, more in head_rows(*taxonomy, same, model).items():
-            rows.setdefault(name, []).extend(more)
-    for name, strength in strengths.items():
-        report(name, rows[name], strength)
-    report(
-        "listed, under leaves", [row for row in rows["listed"] if row.signals["leaf"]], strengths["listed"]
-    )
-    for part, unwanted in PARTS.items():
-        report(f"listed, without {part}", without(rows["listed"], unwanted), strengths["listed"])
-    heads = {name: fitted(rows[name], strength) for name, strength in strengths.items()}
-    WEIGHTS.write_text(json.dumps(shipped() | {"ranker": heads}, indent=1) + "\n")
+def main(wanted: Sequence[str]) -> None:
+    heads = shipped()["ranker"]
+    for head in (head for head in STRENGTHS if head in wanted):
+        rows = rows_of(head, heads["same"])
+        report(head, rows, STRENGTHS[head])
+        weights = heads[head] = dict(fitted(rows, STRENGTHS[head]))
+        if head == "listed":
+            for part, unwanted in PARTS.items():
+                report(f"  without {part}", without(rows, unwanted), STRENGTHS[head])
+            weights["bias"] = round(weights["bias"] + LENIENCE * weights.pop("lenient") + BOLDNESS, 4)
+            weights["leaf"] = round(weights["leaf"] + LENIENCE * weights.pop("leaf:lenient"), 4)
+            heads[head] = {name: weight for name, weight in weights.items() if weight}
+    WEIGHTS.write_text(json.dumps(shipped(), indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(STRENGTHS))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
+from taxograft.engine.defaults import suited
 from taxograft.engine.identity import last_run
 from taxograft.engine.pace import Pace
 from taxograft.engine.resources import Resources
@@ -48,6 +49,7 @@ class Estimate:
 def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None) -> Estimate:
     parse_spec(settings.model)
     taxonomy = Resources().read(file, settings).taxonomy
+    settings = suited(settings, taxonomy)
     items = memory.items(taxonomy, settings)
     room = settings.max_new
     if workspace is not None:

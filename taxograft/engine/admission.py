@@ -91,4 +91,4 @@ class Admission:
 
     @cached_property
     def _style(self) -> Style:
-        return Style(concept.label for concept in self._seed)
+        return Style((concept.label for concept in self._seed), self._seed.language)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from taxograft.models.index import VectorIndex
+from taxograft.models.index import Embeddings, Report, VectorIndex
 from taxograft.models.protocol import Embedder, Vectors
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import readable
@@ -17,8 +18,29 @@ class Neighbour:
     cosine: float
 
 
-class ConceptIndex:
-    def __init__(self, embedder: Embedder, taxonomy: Taxonomy, ids: Iterable[str] | None = None) -> None:
+class LabelVectors:
+    """Embeddings of labels, whatever their case and style."""
+
+    def __init__(self, embeddings: Embeddings) -> None:
+        self._embeddings = embeddings
+        self.embedder = embeddings.embedder
+
+    @classmethod
+    def of(cls, embedder: Embedder, labels: Iterable[str], report: Report) -> "LabelVectors":
+        return cls(Embeddings(embedder, list(map(_plain, labels)), report))
+
+    def vectors(self, labels: Iterable[str]) -> Vectors:
+        return self._embeddings.vectors([_plain(label) for label in labels])
+
+
+class ConceptIndex(LabelVectors):
+    def __init__(
+        self,
+        embedder: Embedder,
+        taxonomy: Taxonomy,
+        ids: Iterable[str] | None = None,
+        report: Report = lambda *_: None,
+    ) -> None:
         """Index the labels and exact synonyms of these concepts; by default, of all."""
         self._owners: dict[str, list[str]] = {}
         self.ids = [concept.id for concept in taxonomy] if ids is None else list(ids)
@@ -28,11 +50,8 @@ class ConceptIndex:
                 *(n.text for n in concept.names if n.means_the_same and not n.language),
             ):
                 self._owners.setdefault(_plain(name), []).append(concept.id)
-        self._index = VectorIndex(embedder, list(self._owners))
-        self.embedder = embedder
-
-    def vectors(self, labels: Iterable[str]) -> Vectors:
-        return self._index.vectors([_plain(label) for label in labels])
+        self._index = VectorIndex(embedder, list(self._owners), report)
+        super().__init__(self._index)
 
     def nearest(self, labels: Sequence[str], count: int) -> list[list[Neighbour]]:
         """Up to `count` concepts for each label, the most similar first."""
@@ -46,5 +65,6 @@ class ConceptIndex:
         return lists
 
 
+@lru_cache(maxsize=1 << 16)
 def _plain(label: str) -> str:
     return readable(label).lower()

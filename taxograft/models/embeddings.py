@@ -19,7 +19,7 @@ from taxograft.settings import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
 
 # Half precision indexes up to three times as fast, but makes a vector depend a little on its batch.
 # A wave's few names stay exact, so that a resumed run scores them as an unbroken one does.
-_BULK = 1000
+_BULK = 500
 
 
 class SentenceEmbedder:

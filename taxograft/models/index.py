@@ -17,7 +17,11 @@ from taxograft.folders import cache_folder
 from taxograft.models.memory import Memory, key_of
 from taxograft.models.protocol import Embedder, Vectors, own_identity
 
+Report = Callable[[int, int], object]
+"""Hears how many texts have been embedded, and of how many."""
+
 _BATCH = 4096
+_EMBEDDED_AT_ONCE = 512
 _MOST_REMEMBERED = 50_000
 
 
@@ -48,23 +52,20 @@ def embedded_once(embedder: Embedder, texts: Sequence[str], batch: int = _BATCH)
     return vectors
 
 
-class VectorIndex:
-    """Each list of texts has a folder of its own that never changes once built.
+class Embeddings:
+    """Those of a fixed list of texts, which the cache keeps, and of any others."""
 
-    So an index holds nothing but its texts, and processes need not see each other's writes.
-    """
-
-    def __init__(self, embedder: Embedder, texts: Sequence[str]) -> None:
+    def __init__(self, embedder: Embedder, texts: Sequence[str], report: Report = lambda *_: None) -> None:
         self.embedder = embedder
         self.texts = list(dict.fromkeys(texts))
         self._recent: dict[str, Vectors] = {}
-        self._close: Callable[[], object] = lambda: None
-        digest = hashlib.sha256(json.dumps([own_identity(embedder), self.texts]).encode()).hexdigest()[:24]
-        self._folder = cache_folder("indexes") / digest
-        with FileLock(self._folder.with_suffix(".lock")):
-            self._indexed = dict(zip(self.texts, embedded_once(embedder, self.texts), strict=True))
-            if not self._open_built():
-                self._build()
+        self._indexed: dict[str, Vectors] = {}
+        # Texts of like length need no padding.
+        by_length = sorted(self.texts, key=len)
+        for start in range(0, len(by_length), _EMBEDDED_AT_ONCE):
+            report(start, len(by_length))
+            some = by_length[start : start + _EMBEDDED_AT_ONCE]
+            self._indexed.update(zip(some, embedded_once(embedder, some), strict=True))
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         """Embeddings of any texts; those outside the index do not enter it."""
@@ -74,6 +75,22 @@ class VectorIndex:
         if new := [text for text in dict.fromkeys(texts) if text not in self._indexed and text not in recent]:
             recent.update(zip(new, self.embedder.embed(new), strict=True))
         return np.array([recent[text] if text in recent else self._indexed[text] for text in texts])
+
+
+class VectorIndex(Embeddings):
+    """Each list of texts has a folder of its own that never changes once built.
+
+    So an index holds nothing but its texts, and processes need not see each other's writes.
+    """
+
+    def __init__(self, embedder: Embedder, texts: Sequence[str], report: Report = lambda *_: None) -> None:
+        super().__init__(embedder, texts, report)
+        self._close: Callable[[], object] = lambda: None
+        digest = hashlib.sha256(json.dumps([own_identity(embedder), self.texts]).encode()).hexdigest()[:24]
+        self._folder = cache_folder("indexes") / digest
+        with FileLock(self._folder.with_suffix(".lock")):
+            if not self._open_built():
+                self._build()
 
     def nearest(self, queries: Sequence[str], count: int) -> list[list[tuple[str, float]]]:
         """For each query, the most similar texts and their cosines, best first. Search is approximate."""

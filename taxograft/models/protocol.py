@@ -58,6 +58,8 @@ class ListPrompt:
     text: str
     known: tuple[str, ...] = ()
     """Items that are not wanted again."""
+    lowest: float = -7.0
+    """The log-probability below which an item is not worth a token."""
 
 
 @dataclass(frozen=True)

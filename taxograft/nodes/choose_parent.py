@@ -56,9 +56,11 @@ def _chooser(run: ActiveRun) -> Chooser:
 
 
 def _placer(run: ActiveRun) -> Placer:
-    run.resources.say("Learning how the taxonomy files its concepts")
+    def report(done: int, total: int) -> None:
+        run.resources.say(f"Learning how the taxonomy files its concepts, {done:,} of {total:,}")
+
     embedder = run.resources.placement_embedder(run.settings, run.seed.language)
-    return Placer(run.seed, embedder, lambda: run.model, run.settings.seed)
+    return Placer(run.seed, embedder, lambda: run.model, run.settings.seed, report)
 
 
 def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:

@@ -7,6 +7,7 @@ from dataclasses import astuple
 from typing import Any
 from uuid import uuid4
 
+from taxograft.engine.defaults import suited
 from taxograft.engine.identity import identity
 from taxograft.engine.resources import Given, Resources
 from taxograft.engine.state import Update
@@ -20,6 +21,7 @@ from taxograft.workspace.store import Item, Store
 def load_concepts(state: Mapping[str, Any], resources: Resources) -> Update:
     settings = ExpandSettings.parse(resources.permitted(state.get("settings")))
     given = resources.read(state.get("taxonomy"), settings)
+    settings = suited(settings, given.taxonomy, resources.tell)
     queue = memory.items(given.taxonomy, settings)
     holdings = stock.read(given.taxonomy, settings, resources)
     others = references.read(given.taxonomy, settings, resources)

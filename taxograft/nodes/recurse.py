@@ -24,8 +24,9 @@ def recurse(run: ActiveRun, state: RunState) -> Update:
         settled.append(replace(item, result={"mean": _mean(children), "stop": stop}))
         added = [child["label"] for child in children]
         branches.append({"concept": run.taxonomy.label(concept), "added": added, "stop": stop or None})
-        # Straight after their parent, which is depth first; or, under a budget, after all shallower work.
-        position = item.position if run.room is None else f"~{item.position}"
+        # After all shallower work; or, as in the paper, straight after their parent.
+        depth_first = run.settings.preset == "paper" and run.room is None
+        position = item.position if depth_first else f"~{item.position}"
         for rank, child in enumerate(() if stop else children):
             payload = item.payload | {"level": child["level"] + 1}
             if "concept" in payload:

@@ -63,7 +63,7 @@ def fitted(context: Context, fits: Callable[[Context], bool]) -> Context:
         elif len(context.path) > 1:
             context = replace(context, path=context.path[len(context.path) // 2 :])
         else:
-            return Context(context.path, children=(), language=context.language)
+            return Context(context.path, children=(), language=context.language, id=context.id)
     return context
 
 

@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 from taxograft.prompts.context import Context, shuffled
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.taxonomy.labels import words
+from taxograft.taxonomy.labels import readable, words
 
 _SHOWN_CHILDREN = 12
 _SHOWN_SIBLINGS = 8
 _SHOWN_OF_EXAMPLE = 4
 
 
-def list_text(context: Context) -> str:
+def list_text(context: Context, guidance: str = "") -> str:
     """The concept's list of children, ending in an open bullet.
 
     All before that list is the same for the concept's siblings, and so is read once for them all.
     """
-    text = _level_above(context) + "\n"
+    text = f"{guidance}\n\n{_level_above(context)}\n"
     if context.example:
         text += _list(context.example[0], context.example[1:], _SHOWN_OF_EXAMPLE) + "\n"
     # A definition costs more tokens than it gains, unless the label is one word, which may be ambiguous.
+    label = readable(context.label)
     explained = context.definition and len(words(context.label)) == 1
-    heading = f"{context.label} ({context.definition})" if explained else context.label
+    heading = f"{label} ({context.definition})" if explained else label
     # Under a bare heading and no children to go by, a model lists synonyms and properties.
     if not context.children and not context.language:
         heading = f"Subcategories of {heading}"
@@ -29,11 +30,11 @@ def list_text(context: Context) -> str:
 
 
 def as_item(label: str) -> str:
-    return f" {label}\n"
+    return f" {readable(label)}\n"
 
 
 def _level_above(context: Context) -> str:
-    parts = ["\n".join(context.outline), PATH_SEPARATOR.join(context.path[:-1])]
+    parts = ["\n".join(context.outline), PATH_SEPARATOR.join(map(readable, context.path[:-1]))]
     text = "".join(f"{part}\n\n" for part in parts if part)
     return text + (
         _list(context.path[-2], context.siblings, _SHOWN_SIBLINGS) if len(context.path) > 1 else ""
@@ -41,4 +42,4 @@ def _level_above(context: Context) -> str:
 
 
 def _list(heading: str, labels: Sequence[str], most: int) -> str:
-    return f"{heading}:\n" + "".join(f"-{as_item(label)}" for label in shuffled(labels)[:most])
+    return f"{readable(heading)}:\n" + "".join(f"-{as_item(label)}" for label in shuffled(labels)[:most])

@@ -2,26 +2,37 @@
 
 from collections.abc import Sequence
 
+from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Wording
 from taxograft.models.protocol import ListPrompt, ScoringModel
 from taxograft.prompts.context import Context
 from taxograft.prompts.lists import list_text
 from taxograft.settings import ExpandSettings
 from taxograft.sources.generating import SPARE_NAMES, TOKENS_PER_NAME, Names
+from taxograft.validators.pools import LOWEST_RANKED, pool_signals
 
 
 class ListGenerator:
     wording: Wording = "continuation"
 
-    def __init__(self, model: ScoringModel, settings: ExpandSettings) -> None:
+    def __init__(self, run: ActiveRun, model: ScoringModel, settings: ExpandSettings) -> None:
+        self._run = run
         self._model = model
         self.settings = settings
+        ranked = run.validation.name == "ranker" and settings.threshold is None
+        self._lowest = LOWEST_RANKED if ranked else ListPrompt.lowest
 
     def fits(self, context: Context) -> bool:
-        return self._model.count_tokens(list_text(context)) + 64 <= self._model.window
+        return self._model.count_tokens(list_text(context, self.settings.guidance)) + 64 <= self._model.window
 
     def generate(self, contexts: Sequence[Context]) -> list[Names]:
-        prompts = [ListPrompt(list_text(c), (c.label, *c.children)) for c in contexts]
+        prompts = [
+            ListPrompt(list_text(c, self.settings.guidance), (c.label, *c.children), self._lowest)
+            for c in contexts
+        ]
         width = self.settings.k + SPARE_NAMES
         lists = self._model.continue_lists(prompts, width=width, max_tokens=TOKENS_PER_NAME)
-        return [Names([(item.text, {"listed": item.logprob}) for item in items]) for items in lists]
+        pools = (
+            pool_signals(self._run.taxonomy, c.id, items) for c, items in zip(contexts, lists, strict=True)
+        )
+        return [Names(list(pool.items())) for pool in pools]

@@ -16,14 +16,16 @@ def generator_for(run: ActiveRun) -> ListGenerator | ChatGenerator:
     assert isinstance(settings, ExpandSettings)
     if settings.generator == "list" and run.validation.believes_generator:
         return EditorGenerator(run, settings)
-    # A model that continues a list pays no heed to rules written above it.
-    if settings.generator == "list" and isinstance(model, ScoringModel) and not settings.guidance:
-        return ListGenerator(model, settings)
+    if settings.generator == "list" and isinstance(model, ScoringModel):
+        return ListGenerator(run, model, settings)
     return ChatGenerator(model, settings)
 
 
 def items(taxonomy: Taxonomy, settings: ExpandSettings) -> list[Item]:
     scope = concepts_in_scope(taxonomy, settings.under, settings.only, expand_root=settings.expand_root)
+    if settings.preset != "paper":
+        # The upper levels fill first, and siblings, whose prompts begin alike, come together.
+        scope.sort(key=taxonomy.depths().__getitem__)
     asked = scope if settings.memory else []
     return [Item(id, f"{number:08}", {"source": "memory", "level": 1}) for number, id in enumerate(asked)]
 

@@ -14,13 +14,27 @@ _MINOR_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"}
     | {"de", "del", "des", "du", "e", "el", "en", "et", "la", "le", "para", "pour", "und", "y"}
 )
+_MINOR_OUTSIDE_ENGLISH = frozenset(
+    {"à", "al", "au", "aux", "avec", "com", "con", "da", "dans", "das", "dei", "della", "di", "do", "dos"}
+    | {"em", "het", "las", "les", "los", "met", "o", "ou", "par", "per", "por", "sans", "sin", "sur", "van"}
+    | {"voor"}
+)
+_GERMAN_PARTICLES = frozenset(
+    {"am", "an", "auf", "aus", "bei", "der", "des", "für", "im", "in", "mit", "oder", "ohne", "und", "von"}
+    | {"zu", "zum", "zur"}
+)
+_ELIDED = re.compile(r"([dl]['’])(\w.*)", re.I)
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 # A few siblings do not outvote the whole taxonomy; a long list of them does.
 _WEIGHT_OF_WHOLE = 3
 
 
 class Style:
-    def __init__(self, labels: Iterable[str]) -> None:
+    def __init__(self, labels: Iterable[str], language: str | None = None) -> None:
+        code = (language or "en").lower().partition("-")[0]
+        # There a capital marks a noun, and is no matter of style.
+        self._nouns_have_capitals = code in ("de", "gsw", "lb")
+        self._minor = _MINOR_WORDS if code == "en" else _MINOR_WORDS | _MINOR_OUTSIDE_ENGLISH
         distinct = list(dict.fromkeys(labels))
         votes = Counter(case for label in distinct for case in _possible_cases(label))
         self._shares = {case: votes[case] / max(1, len(distinct)) for case in _CASES}
@@ -47,9 +61,13 @@ class Style:
             word, first = match.group(), match.start() == 0
             if word[1:] != word[1:].lower() or (len(word) == 1 and word.isupper()):
                 return word
+            if self._nouns_have_capitals and case != "lower" and not first:
+                return word.lower() if word.lower() in _GERMAN_PARTICLES else word
             if case == "title" and not first:
-                if word.lower() in _MINOR_WORDS:
+                if word.lower() in self._minor:
                     return word.lower()
+                if elided := _ELIDED.fullmatch(word):
+                    return elided[1].lower() + elided[2].capitalize()
                 return word if label[match.start() - 1] == "-" else word.capitalize()
             if first and case != "lower":
                 return word.capitalize()

@@ -1,20 +1,15 @@
 """Find a validator's threshold by hiding some of the user's own leaves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from taxograft.models.protocol import ScoringModel
-from taxograft.prompts.context import context_of
-from taxograft.prompts.lists import as_item, list_text
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.masking import Mask, hide_leaves
 from taxograft.taxonomy.negatives import Negatives
 from taxograft.validators.protocol import Candidate, Validator
 
 _FEWEST_LEAVES = 5
-_FAULTS_STOPPED = 0.9
-_MOST_RAISED = 0.05
 
 
 @dataclass(frozen=True)
@@ -52,19 +47,3 @@ def separating_threshold(validator: Validator, trial: Trial, fallback: float) ->
     scores = np.array([a.score for a in validator.assess(trial.visible, trial.true + faults)])
     true, false = scores[: len(trial.true)], scores[len(trial.true) :]
     return float(max(sorted(true), key=lambda cut: (true >= cut).mean() - 2 * (false >= cut).mean()))
-
-
-def raised_threshold(validator: Validator, model: ScoringModel, trial: Trial, usual: float) -> float:
-    """The usual threshold, or a higher one where near misses would often pass had the model listed them.
-
-    It is never lowered: where true leaves score low, the model knows the field less, not the ranker.
-    """
-    faults = [*trial.faults.get("grandparent", ()), *trial.faults.get("sibling", ())]
-    if len(trial.true) < _FEWEST_LEAVES or not faults:
-        return usual
-    logprobs = model.score(
-        [(list_text(context_of(trial.visible, c.parent)), as_item(c.label)) for c in faults]
-    )
-    listed = [replace(fault, logprob=logprob) for fault, logprob in zip(faults, logprobs, strict=True)]
-    scores = [0.0 if a.objection else a.score for a in validator.assess(trial.visible, listed)]
-    return round(float(np.clip(np.quantile(scores, _FAULTS_STOPPED), usual, usual + _MOST_RAISED)), 2)

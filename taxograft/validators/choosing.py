@@ -8,6 +8,7 @@ from typing import Any
 from taxograft.models.cast import Models
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
+from taxograft.models.rescaling import rescaled
 from taxograft.prompts.briefing import Briefing
 from taxograft.settings import ExpandSettings, ExtractSettings, PlaceSettings, ProposalSettings
 from taxograft.taxonomy import Taxonomy
@@ -15,7 +16,6 @@ from taxograft.taxonomy.masking import Mask
 from taxograft.taxonomy.scope import surroundings
 from taxograft.validators.calibration import (
     calibration_mask,
-    raised_threshold,
     separating_threshold,
     trial_of,
 )
@@ -31,7 +31,6 @@ RANKER_THRESHOLD = 0.75
 # Below it, by the judge's own confidence, most of what it keeps is too fine or overlaps.
 FAMILY_THRESHOLD = 0.7
 _CALIBRATION_LEAVES = 60
-_LEAVES_FOR_MODEL = 10
 # A run on a small part of a large taxonomy embeds only this many concepts beyond it.
 _INDEX_MARGIN = 6000
 
@@ -123,7 +122,7 @@ class Validation:
                 seen = self.taxonomy if settings.preset == "paper" else self._mask.visible
                 return Classifier.for_taxonomy(seen, settings.seed, self.say)
             case "ranker":
-                return Ranker(self.taxonomy, self.index(), self._scoring_model())
+                return Ranker(self.taxonomy, self.index(rescaled(self.embedder)), self._scoring_model())
             case _:
                 return Semantic(self.index(), with_context=self.name == "semantic-v2")
 
@@ -137,10 +136,9 @@ class Validation:
         if self.name == "classifier" and settings.preset == "paper":
             return PAPER_CLASSIFIER_THRESHOLD
         validator = self.validator
+        if self.name == "ranker" and self._scoring_model():
+            return RANKER_THRESHOLD
         self.say("Calibrating the threshold")
-        if self.name == "ranker" and (model := self._scoring_model()):
-            mask = calibration_mask(self.taxonomy, settings.seed, _LEAVES_FOR_MODEL)
-            return raised_threshold(validator, model, trial_of(mask, settings.seed), RANKER_THRESHOLD)
         return separating_threshold(validator, trial_of(self._mask, settings.seed), fallback=0.5)
 
     def _proves_good(self, model: LanguageModel) -> bool:
@@ -163,7 +161,9 @@ class Validation:
         model = self.models.generator
         return model if isinstance(model, ScoringModel) else None
 
-    def index(self) -> ConceptIndex:
-        self.say("Indexing the concepts")
+    def index(self, embedder: Embedder | None = None) -> ConceptIndex:
+        def report(done: int, total: int) -> None:
+            self.say(f"Indexing the concepts, {done:,} of {total:,}")
+
         ids = None if self.scope is None else surroundings(self.taxonomy, self.scope, _INDEX_MARGIN)
-        return ConceptIndex(self.embedder, self.taxonomy, ids)
+        return ConceptIndex(embedder or self.embedder, self.taxonomy, ids, report)

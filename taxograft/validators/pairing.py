@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import exp
 
-import numpy as np
-
-from taxograft.models.concept_index import ConceptIndex, Neighbour
+from taxograft.models.concept_index import ConceptIndex, LabelVectors, Neighbour
 from taxograft.models.protocol import Vectors
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import stems
@@ -40,9 +38,11 @@ class Family:
 
     def fit(self, vector: Vectors) -> float:
         """How well a name would sit here: near the concept, and near some of its children."""
-        own = float(self.vector @ vector)
-        closest = np.sort(self.child_vectors @ vector)[-_CLOSEST_CHILDREN:]
-        return (own + float(closest.mean())) / 2 if len(closest) else own - 0.1
+        own = float(self.vector.dot(vector))
+        if not self.children:
+            return own - 0.1
+        closest: list[float] = sorted(self.child_vectors.dot(vector).tolist())[-_CLOSEST_CHILDREN:]
+        return (own + sum(closest) / len(closest)) / 2
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,11 @@ class Pairing:
 
     def votes(self, ids: Sequence[str]) -> float:
         """These concepts' share of the neighbours, of whom the nearest count most."""
-        shares = {near.id: exp(_VOTE_SHARPNESS * near.cosine) for near in self.neighbours}
-        return sum(shares.get(id, 0.0) for id in ids) / sum(shares.values())
+        return sum(self._shares.get(id, 0.0) for id in ids) / sum(self._shares.values())
+
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        return {near.id: exp(_VOTE_SHARPNESS * near.cosine) for near in self.neighbours}
 
 
 def pairings_of(
@@ -144,7 +147,7 @@ def pairings_of(
 
 
 def family_of(
-    taxonomy: Taxonomy, index: ConceptIndex, id: str, most: int = _MOST_RELATIVES, without: str | None = None
+    taxonomy: Taxonomy, index: LabelVectors, id: str, most: int = _MOST_RELATIVES, without: str | None = None
 ) -> Family:
     children = [child for child in taxonomy.children(id)[-most:] if child != without]
     label, *child_labels = taxonomy.labels([id, *children])

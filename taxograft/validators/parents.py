@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from taxograft.models.concept_index import ConceptIndex, Neighbour
+from taxograft.models.concept_index import LabelVectors, Neighbour
 from taxograft.models.protocol import Vectors
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import words
@@ -15,7 +15,7 @@ _NEIGHBOURS = 16
 
 
 class PossibleParents:
-    def __init__(self, taxonomy: Taxonomy, index: ConceptIndex) -> None:
+    def __init__(self, taxonomy: Taxonomy, index: LabelVectors) -> None:
         self._taxonomy = taxonomy
         self._index = index
         self._ids = [concept.id for concept in taxonomy]

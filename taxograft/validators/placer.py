@@ -9,8 +9,10 @@ from typing import Any
 from scipy.special import log_softmax, softmax
 
 from taxograft.models.cached import never_failing_from_cache
-from taxograft.models.concept_index import ConceptIndex
+from taxograft.models.concept_index import LabelVectors
+from taxograft.models.index import Report
 from taxograft.models.protocol import Embedder, LanguageModel, ScoringModel
+from taxograft.models.rescaling import rescaled
 from taxograft.prompts import placement as prompts
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
@@ -31,10 +33,17 @@ Shortlist = list[tuple[Pairing, Signals]]
 
 class Placer:
     def __init__(
-        self, taxonomy: Taxonomy, embedder: Embedder, model: Callable[[], LanguageModel], seed: int = 0
+        self,
+        taxonomy: Taxonomy,
+        embedder: Embedder,
+        model: Callable[[], LanguageModel],
+        seed: int = 0,
+        report: Report = lambda *_: None,
     ) -> None:
         self.taxonomy = taxonomy
-        self.parents = PossibleParents(taxonomy, ConceptIndex(embedder, taxonomy))
+        self.parents = PossibleParents(
+            taxonomy, LabelVectors.of(rescaled(embedder), (c.label for c in taxonomy), report)
+        )
         self.fitted: Any = shipped()["placer"]
         self._model = model
         self._seed = seed
@@ -49,7 +58,7 @@ class Placer:
     def shortlist(self, pairings: Sequence[Pairing]) -> Shortlist:
         """The likeliest parents, each with its log-probability as the signal "shortlist"."""
         rows = [measure(pairing, self._habits) for pairing in pairings]
-        odds = log_softmax([log_odds(self._habits, row) for row in rows]).tolist()
+        odds = log_softmax(log_odds(self._habits, rows)).tolist()
         ranked = sorted(zip(pairings, rows, odds, strict=True), key=lambda choice: -choice[2])
         return [(pairing, row | {"shortlist": own}) for pairing, row, own in ranked[:_SHORTLIST]]
 
@@ -114,7 +123,7 @@ class Placer:
         return rankings
 
     def _ranking(self, shortlist: Shortlist, weights: Weights) -> Ranking:
-        chances = softmax([log_odds(weights, signals) for _, signals in shortlist]).tolist()
+        chances = softmax(log_odds(weights, [signals for _, signals in shortlist])).tolist()
         choices = [
             Choice(p.candidate.parent, c, kept(s)) for (p, s), c in zip(shortlist, chances, strict=True)
         ]

@@ -1,10 +1,11 @@
 """What every validator is asked, and answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
+from taxograft.validators.pools import POOL_SIGNALS
 
 
 @dataclass(frozen=True)
@@ -12,8 +13,8 @@ class Candidate:
     parent: str
     """The id of a concept of the taxonomy."""
     label: str
-    logprob: float | None = None
-    """From list continuation, where that made the candidate."""
+    pool: Mapping[str, float] | None = None
+    """The signals of list continuation, where that made the candidate."""
     evidence: tuple[str, ...] = ()
     """What its source says for it, in words."""
 
@@ -76,7 +77,7 @@ def validate_proposals(
     sees_evidence: bool = False,
 ) -> list[Assessment]:
     """Score them, and drop those that fall short. One that is blind to what backs a name may only flag it."""
-    candidates = [Candidate(p.parent_id, p.label, p.signals.get("listed"), _said_for(p)) for p in proposals]
+    candidates = [Candidate(p.parent_id, p.label, _pool_of(p), _said_for(p)) for p in proposals]
     assessments = validator.assess(taxonomy, candidates)
     for proposal, found in zip(proposals, assessments, strict=True):
         only_flags = proposal.backed and not sees_evidence
@@ -94,6 +95,11 @@ def validate_proposals(
         elif not found.passes(threshold):
             proposal.drop(Reason.LOW_SCORE, f"under the threshold of {threshold:.2f}")
     return assessments
+
+
+def _pool_of(proposal: Proposal) -> dict[str, float] | None:
+    signals = proposal.signals
+    return {name: signals.get(name, 0.0) for name in POOL_SIGNALS} if "pool_new" in signals else None
 
 
 def _said_for(proposal: Proposal) -> tuple[str, ...]:

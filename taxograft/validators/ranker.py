@@ -1,7 +1,7 @@
-"""Score candidates cheaply first, and spend the language model only on the promising ones."""
+"""Score candidates by their signals, and name the concepts that they repeat."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -16,13 +16,13 @@ from taxograft.validators.sameness import (
     Pair,
     likeliest_twins,
     one_holds_the_other,
-    pair_signals,
     sameness,
 )
+from taxograft.validators.shape import Shape
 from taxograft.validators.signals import measure, model_signals
-from taxograft.validators.weights import probability, shipped
+from taxograft.validators.weights import Signals, probabilities, shipped
 
-_WORTH_ASKING = 0.4
+_PROMISING = 0.4
 _NEAREST_SHOWN = 3
 _SIBLINGS_LOST = 0.04
 _SAMENESS_SAMPLE = 150
@@ -30,14 +30,15 @@ _SAMENESS_RANGE = (0.2, 0.8)
 _USUAL_SAMENESS = 0.4
 # The user's leaves have siblings, so they cannot show how like its parent a first child may be.
 _LEAF_SAMENESS = 0.5
+_LISTED_SAMENESS = 0.6
 
 
 class Ranker:
     """Each set of weights answers one question.
 
-    same: whether two names mean one concept. screen: whether an item from list continuation is a good
-    addition, before the model is asked more. listed: the same, with its answers. given: whether a name from
-    elsewhere belongs under its parent, however rare it is. unaided: the same, without the model.
+    same: whether two names mean one concept. listed: whether the owner would add an item from list
+    continuation. given: whether a name from elsewhere belongs under its parent, however rare it is.
+    unaided: the same, without the model.
     """
 
     def __init__(self, seed: Taxonomy, index: ConceptIndex, model: ScoringModel | None) -> None:
@@ -49,25 +50,14 @@ class Ranker:
     def assess(self, taxonomy: Taxonomy, candidates: Sequence[Candidate]) -> list[Assessment]:
         pairings = pairings_of(taxonomy, self._index, candidates)
         twins = likeliest_twins(self._index, self._weights["same"], pairings)
+        rows = [{"sameness": likelihood} for _, likelihood in twins]
+        scores = self._listed_scores(taxonomy, pairings, rows) | self._given_scores(pairings, rows)
         assessments = []
-        for pairing, (twin, likelihood) in zip(pairings, twins, strict=True):
-            logprob = pairing.candidate.logprob
-            signals = measure(pairing, self._weights["screen"]) | {
-                "sameness": likelihood,
-                "listed": logprob or 0.0,
-            }
-            score = probability(self._weights["unaided" if logprob is None else "screen"], signals)
+        for i, (pairing, (twin, likelihood)) in enumerate(zip(pairings, twins, strict=True)):
             nearest = taxonomy.labels(n.id for n in pairing.neighbours if n.id in self._seed)[:_NEAREST_SHOWN]
-            assessments.append(Assessment(score, nearest=nearest, signals=signals))
-            of_leaf = twin.id == pairing.candidate.parent and not pairing.family.children
-            if likelihood >= (_LEAF_SAMENESS if of_leaf else self.sameness_limit):
+            assessments.append(Assessment(scores[i], nearest=nearest, signals=rows[i]))
+            if likelihood >= self._limit_for(pairing, twin.id, scores[i]):
                 _object(assessments[-1], Reason.SYNONYM, f"of {taxonomy.label(twin.id)}", twin.id)
-        if self._model:
-            asked = [i for i, s in enumerate(pairings) if _is_worth_asking(s.candidate, assessments[i])]
-            for i, more in zip(asked, model_signals(self._model, [pairings[i] for i in asked]), strict=True):
-                assessments[i].signals |= more
-                weights = self._weights["given" if candidates[i].logprob is None else "listed"]
-                assessments[i].score = probability(weights, assessments[i].signals)
         self._drop_rewordings(pairings, assessments)
         return assessments
 
@@ -86,11 +76,42 @@ class Ranker:
         ]
         return float(np.clip(np.quantile(scores, 1 - _SIBLINGS_LOST), *_SAMENESS_RANGE))
 
+    def _limit_for(self, pairing: Pairing, twin: str, score: float) -> float:
+        # A list's good items are often very like a sibling, and their score has weighed that already.
+        if pairing.candidate.pool and score >= _PROMISING:
+            return _LISTED_SAMENESS
+        of_leaf = twin == pairing.candidate.parent and not pairing.family.children
+        return _LEAF_SAMENESS if of_leaf else self.sameness_limit
+
+    def _listed_scores(
+        self, taxonomy: Taxonomy, pairings: Sequence[Pairing], rows: list[Signals]
+    ) -> dict[int, float]:
+        listed = [i for i, pairing in enumerate(pairings) if pairing.candidate.pool]
+        for i in listed:
+            rows[i] |= listed_signals(taxonomy, self._shape, pairings[i], self._weights["listed"])
+        return dict(
+            zip(listed, probabilities(self._weights["listed"], [rows[i] for i in listed]), strict=True)
+        )
+
+    def _given_scores(self, pairings: Sequence[Pairing], rows: list[Signals]) -> dict[int, float]:
+        given = [i for i, pairing in enumerate(pairings) if not pairing.candidate.pool]
+        weights = self._weights["given" if self._model else "unaided"]
+        for i in given:
+            rows[i] |= measure(pairings[i], weights)
+        if self._model and given:
+            for i, more in zip(given, model_signals(self._model, [pairings[i] for i in given]), strict=True):
+                rows[i] |= more
+        return dict(zip(given, probabilities(weights, [rows[i] for i in given]), strict=True))
+
+    @cached_property
+    def _shape(self) -> Shape:
+        return Shape(self._seed)
+
     def _drop_rewordings(self, pairings: Sequence[Pairing], assessments: Sequence[Assessment]) -> None:
         """Of one parent's candidates that mean the same or overlap, the best scored stands."""
         families: dict[str, list[int]] = {}
         for i in sorted(range(len(pairings)), key=lambda i: -assessments[i].score):
-            if not assessments[i].objection and assessments[i].score >= _WORTH_ASKING:
+            if not assessments[i].objection and assessments[i].score >= _PROMISING:
                 families.setdefault(pairings[i].candidate.parent, []).append(i)
         rivals = [
             (i, j) for group in families.values() for n, i in enumerate(group) for j in islice(group, n)
@@ -99,12 +120,13 @@ class Ranker:
             Pair(one.label, better.label, float(one.vector @ better.vector), path=one.path)
             for one, better in ((pairings[i], pairings[j]) for i, j in rivals)
         ]
-        for (i, j), pair, signals in zip(rivals, pairs, pair_signals(self._index, pairs), strict=True):
+        chances = sameness(self._index, self._weights["same"], pairs)
+        for (i, j), pair, chance in zip(rivals, pairs, chances, strict=True):
             if assessments[i].objection or assessments[j].objection:
                 continue
             better = pairings[j].label
             id = proposal_id(pairings[j].candidate.parent, better)
-            if sameness(self._weights["same"], pair, signals) >= min(self.sameness_limit, _USUAL_SAMENESS):
+            if chance >= min(self.sameness_limit, _USUAL_SAMENESS):
                 _object(assessments[i], Reason.SYNONYM, f"of {better}", id)
             elif one_holds_the_other(pair):
                 _object(assessments[i], Reason.OVERLAP, f"with {better}", id)
@@ -114,5 +136,6 @@ def _object(assessment: Assessment, reason: Reason, details: str, twin: str) -> 
     assessment.objection, assessment.details, assessment.duplicate_of = reason, details, twin
 
 
-def _is_worth_asking(candidate: Candidate, so_far: Assessment) -> bool:
-    return candidate.logprob is None or (not so_far.objection and so_far.score >= _WORTH_ASKING)
+def listed_signals(taxonomy: Taxonomy, shape: Shape, pairing: Pairing, names: Iterable[str]) -> Signals:
+    candidate = pairing.candidate
+    return {**measure(pairing, names), **shape.signals(taxonomy, candidate.parent), **(candidate.pool or {})}

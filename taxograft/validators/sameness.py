@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
 from taxograft.models.concept_index import ConceptIndex, Neighbour
 from taxograft.taxonomy.labels import stems
 from taxograft.validators.pairing import Pairing
-from taxograft.validators.weights import Signals, Weights, probability
+from taxograft.validators.weights import Signals, Weights, probabilities
 
 _SUSPECTS = 3
 _ROOT_LETTERS = 5
@@ -36,24 +37,22 @@ def likeliest_twins(
 ) -> list[tuple[Neighbour, float]]:
     """For each candidate, the concept that it is likeliest to repeat, and how likely that is."""
     groups = [suspects(pairing) for pairing in pairings]
-    signals = iter(pair_signals(index, [pair for group in groups for _, pair in group]))
-    return [
-        max(
-            ((near, sameness(weights, pair, next(signals))) for near, pair in group), key=lambda twin: twin[1]
-        )
-        for group in groups
-    ]
+    chances = iter(sameness(index, weights, [pair for group in groups for _, pair in group]))
+    return [max(((near, next(chances)) for near, _ in group), key=lambda twin: twin[1]) for group in groups]
 
 
-def sameness(weights: Weights, pair: Pair, signals: Signals) -> float:
+def sameness(index: ConceptIndex, weights: Weights, pairs: Sequence[Pair]) -> list[float]:
+    chances = probabilities(weights, pair_signals(index, pairs))
+    return [0.0 if _surely_differ(pair) else chance for pair, chance in zip(pairs, chances, strict=True)]
+
+
+def _surely_differ(pair: Pair) -> bool:
     """Embeddings all but ignore numbers, letters and negation, yet Type A is never Type B."""
     own, others = (
         set(stems(pair.name)) - set(stems(pair.other)),
         set(stems(pair.other)) - set(stems(pair.name)),
     )
-    if (_has_mark(own) and _has_mark(others)) or (own | others) & _NEGATIONS:
-        return 0.0
-    return probability(weights, signals)
+    return (_has_mark(own) and _has_mark(others)) or not _NEGATIONS.isdisjoint(own | others)
 
 
 def one_holds_the_other(pair: Pair) -> bool:
@@ -98,7 +97,7 @@ def _signals(pair: Pair, own: str, others: str, rest_cosine: float) -> Signals:
     shared = len(roots & other_roots)
     swapped = bool(own and others and shared)
     implied = {root for label in pair.path for root in _roots(label)}
-    signals = {
+    signals: Signals = {
         "cosine": pair.cosine,
         "very_close": max(0.0, pair.cosine - 0.75),
         # With no siblings about, any good child is nearest to its parent by far.
@@ -126,15 +125,17 @@ def _signals(pair: Pair, own: str, others: str, rest_cosine: float) -> Signals:
         "rest_spelling": fuzz.ratio(own, others) / 100 if own and others else 0.0,
         "initials": _abbreviates(name, other) or _abbreviates(other, name),
     }
-    return {key: float(value) for key, value in signals.items()}
+    return signals
 
 
-def _content(label: str) -> list[str]:
-    return [word for word in stems(label) if word not in _LINKING_WORDS] or list(stems(label))
+@lru_cache(maxsize=1 << 14)
+def _content(label: str) -> tuple[str, ...]:
+    return tuple(word for word in stems(label) if word not in _LINKING_WORDS) or stems(label)
 
 
-def _roots(label: str) -> set[str]:
-    return {word[:_ROOT_LETTERS] for word in _content(label)}
+@lru_cache(maxsize=1 << 14)
+def _roots(label: str) -> frozenset[str]:
+    return frozenset(word[:_ROOT_LETTERS] for word in _content(label))
 
 
 def _rest(label: str, other: str) -> str:
@@ -142,7 +143,7 @@ def _rest(label: str, other: str) -> str:
     return " ".join(word for word in _content(label) if word[:_ROOT_LETTERS] not in taken)
 
 
-def _abbreviates(short: list[str], long: list[str]) -> bool:
+def _abbreviates(short: Sequence[str], long: Sequence[str]) -> bool:
     initials = "".join(word[0] for word in long)
     return 0 < len(short) < len(long) and len(short[0]) > 1 and initials.startswith(short[0])
 

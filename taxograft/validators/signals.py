@@ -22,6 +22,23 @@ _VAGUE_WORDS = frozenset(
     | {"small", "medium", "large", "big", "mini", "compact", "soft", "round", "square", "flat", "modern"}
     | {"premium", "special", "specialty", "advanced", "budget", "custom", "other", "type", "miscellaneous"}
 )
+_QUALITIES = frozenset(
+    {"black", "blue", "brown", "dark", "golden", "green", "light", "pink", "red", "white", "yellow", "plain"}
+    | {
+        "sweet",
+        "sour",
+        "fresh",
+        "raw",
+        "ripe",
+        "whole",
+        "natural",
+        "organic",
+        "local",
+        "homemade",
+        "domestic",
+    }
+    | {"long", "short", "high", "low", "early", "late", "young", "old", "luxury", "portable", "international"}
+)
 
 SIGNALS: dict[str, Callable[[Pairing], float]] = {
     # The parent's place
@@ -66,6 +83,7 @@ SIGNALS: dict[str, Callable[[Pairing], float]] = {
     "share_of_parent": lambda p: len(set(p.name) & set(p.parent)) / len(set(p.parent)),
     "new_words": lambda p: min(4, len(p.new_words)),
     "vague": lambda p: not _VAGUE_WORDS.isdisjoint(p.new_words),
+    "only_a_quality": lambda p: p.new_words <= _QUALITIES,
     "uncles_head": lambda p: any(
         w[-1] == p.name[-1] != p.parent[-1] for w in (p.above.words if p.above else ())
     ),
@@ -98,11 +116,8 @@ def model_signals(model: ScoringModel, pairings: Sequence[Pairing]) -> list[Sign
     A name from outside the model may be rare, so it is also asked how much the parent raises it.
     """
     kinds = model.score([probes.as_kind(pairing.path, pairing.label) for pairing in pairings])
-    given = list(dict.fromkeys(p.label for p in pairings if p.candidate.logprob is None))
-    alone = dict(zip(given, model.score([probes.alone(label) for label in given]), strict=True))
-    found = []
-    for pairing, kind in zip(pairings, kinds, strict=True):
-        found.append({"kind": max(_LOWEST_LOGPROB, kind)})
-        if pairing.candidate.logprob is None:
-            found[-1]["kind_lift"] = max(-_MOST_LIFT, min(_MOST_LIFT, kind - alone[pairing.label]))
-    return found
+    commonness = model.score([probes.alone(pairing.label) for pairing in pairings])
+    return [
+        {"kind": max(_LOWEST_LOGPROB, kind), "kind_lift": max(-_MOST_LIFT, min(_MOST_LIFT, kind - alone))}
+        for kind, alone in zip(kinds, commonness, strict=True)
+    ]

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -30,29 +31,36 @@ def shipped() -> Any:
     return json.loads(files(__package__).joinpath("weights.json").read_bytes())
 
 
-def log_odds(weights: Weights, signals: Signals) -> float:
-    return sum(weight * value_of(name, signals) for name, weight in weights.items())
+def log_odds(weights: Weights, rows: Sequence[Signals]) -> list[float]:
+    # Summed without BLAS, whose last digits would depend on the other rows.
+    return list((table(list(weights), rows) * list(weights.values())).sum(axis=1).tolist())
 
 
-def probability(weights: Weights, signals: Signals) -> float:
-    return float(expit(log_odds(weights, signals)))
+def probabilities(weights: Weights, rows: Sequence[Signals]) -> list[float]:
+    return list(expit(log_odds(weights, rows)).tolist())
 
 
-def value_of(name: str, signals: Signals) -> float:
+def table(names: Sequence[str], rows: Sequence[Signals]) -> NDArray[np.float64]:
     """Under a leaf a signal means something else, so it may have a second weight, "leaf:NAME".
 
     A signal that was not measured is an error, never a zero.
     """
-    if name.startswith("leaf:"):
-        return signals["leaf"] * signals[name.removeprefix("leaf:")]
-    return 1.0 if name == "bias" else signals[name]
+    values = np.ones((len(rows), len(names)))
+    for column, name in enumerate(names):
+        for factor in name.split(":") if name != "bias" else ():
+            values[:, column] *= [row[factor] for row in rows]
+    return values
 
 
 def fit(questions: Sequence[Question], prior: Weights, leeway: Weights, steps: int = 60) -> Weights:
     """A conditional logit. Each weight is held near its prior, within about its `leeway`."""
     if not questions:
         return prior
-    rows = np.array([[value_of(n, c) if c else 0.0 for n in prior] for q in questions for c in q.choices])
+    choices = [choice for question in questions for choice in question.choices]
+    rows = np.zeros((len(choices), len(prior)))
+    rows[[choice is not None for choice in choices]] = table(
+        list(prior), [c for c in choices if c is not None]
+    )
     sizes, counts = np.array([len(q.choices) for q in questions]), np.array([q.weight for q in questions])
     starts = np.cumsum(sizes) - sizes
     right, start = starts + [q.right for q in questions], np.array(list(prior.values()))

@@ -70,10 +70,18 @@ def test_a_name_is_added_once_unless_the_taxonomy_repeats_it():
     assert added(result) == [("Shoes", "Women"), ("Shoes", "Leather"), ("Belts", "Women")]
 
 
-def test_k_depth_and_the_order_of_work():
+@pytest.mark.parametrize(
+    ("preset", "order"),
+    [
+        ("default", ["Dogs", "Poodles", "Dogs Red", "Dogs Blue", "Poodles Red", "Poodles Blue"]),
+        ("paper", ["Dogs", "Dogs Red", "Dogs Blue", "Poodles", "Poodles Red", "Poodles Blue"]),
+    ],
+)
+def test_k_depth_and_the_order_of_work(preset, order):
     model = proposing(lambda label: [*twins(label), f"{label} Green"])
-    result = taxograft.expand(PETS, model=model, validator="none", k=2, under=["Dogs"], wave_size=1)
-    order = ["Dogs", "Dogs Red", "Dogs Blue", "Poodles", "Poodles Red", "Poodles Blue"]
+    result = taxograft.expand(
+        PETS, model=model, k=2, under=["Dogs"], preset=preset, **LONG_RUN | {"depth": 2}
+    )
     assert [concept_in(prompt) for prompt in model.prompts] == order
     assert [sum(p.level == level for p in result.passed) for level in (1, 2, 3)] == [4, 8, 0]
 
@@ -162,7 +170,7 @@ taxograft.expand(eval(sys.argv[1]), model=proposing(children), validator="none",
     assert subprocess.run(command, cwd=Path(__file__).parents[2], check=False).returncode == 9
     model = proposing(lambda label: [f"{label} Red"])
     result = taxograft.expand(PETS, model=model, workspace="kept", **LONG_RUN)
-    assert [concept_in(prompt) for prompt in model.prompts] == ["Cats", "Persians"]
+    assert [concept_in(prompt) for prompt in model.prompts] == ["Cats", "Poodles", "Persians"]
     assert len(result.passed) == 5
 
 

@@ -11,7 +11,7 @@ from zlib import crc32
 from taxograft.cli.main import main
 from taxograft.workspace.store import Store
 
-SEED = ["Shop", "Pets", "Dogs", "Cats", "Toys", "Kites", "Tools"]
+SEED = ["Shop", "Pets", "Toys", "Tools", "Dogs", "Cats", "Kites"]
 SHOP = "Shop > Pets > Dogs\nShop > Pets > Cats\nShop > Toys > Kites\nShop > Tools\n"
 _WORDS = ["Red", "Blue", "Green", "Tall", "Flat", "Round", "Soft", "Warm", "Cold", "Light", "Heavy"]
 

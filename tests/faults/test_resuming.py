@@ -23,7 +23,7 @@ def interrupting_at(concept):
 
 class InterruptedEmbedder(WordEmbedder):
     def embed(self, texts):
-        if names_under("Dogs")[0].lower() in texts:
+        if names_under("Toys")[0].lower() in texts:
             raise KeyboardInterrupt
         return super().embed(texts)
 
@@ -53,8 +53,8 @@ def test_ctrl_c_writes_the_finished_waves_but_never_into_the_input():
             taxograft.expand(file, out=out, model=interrupting_at("Kites"), **SETTINGS)
     assert Path(file).read_text() == SHOP
     written = Path("out.txt").read_text()
-    assert names_under("Dogs")[0] in written
-    assert names_under("Tools")[0] not in written
+    assert names_under("Tools")[0] in written
+    assert names_under("Kites")[0] not in written
 
 
 def test_ctrl_c_before_the_first_wave_leaves_an_older_output():

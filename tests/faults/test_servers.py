@@ -185,7 +185,7 @@ def test_a_stopped_server_is_one_line_before_any_training(server, expand, model,
 @pytest.mark.parametrize("fault", [500, 400, "hang_up"])
 def test_a_server_that_fails_for_good_stops_the_run_and_no_item_is_blamed(server, expand, fault):
     def break_down(topic):
-        if topic == "Cats":
+        if topic == "Tools":
             server.always = fault
 
     server.on_request = break_down
@@ -197,7 +197,7 @@ def test_a_server_that_fails_for_good_stops_the_run_and_no_item_is_blamed(server
 
     server.on_request, server.always, server.asked = lambda _: None, None, []
     assert expand(*options).code == 0
-    assert server.asked == SEED[3:], "the reply for Dogs, from the broken wave, was paid for"
+    assert server.asked == SEED[3:], "the reply for Toys, from the broken wave, was paid for"
 
 
 def test_an_item_outlasts_a_restart_of_the_server(server):

@@ -113,6 +113,23 @@ def test_a_label_takes_the_taxonomys_style(existing, raw, styled):
     assert style.apply(raw, style.case()) == styled
 
 
+@pytest.mark.parametrize(
+    ("language", "existing", "raw", "styled"),
+    [
+        ("de", ["Smarte Uhren", "Mobile Geräte"], "Zubehör Für Android", "Zubehör für Android"),
+        ("de", ["Smarte Uhren", "Mobile Geräte"], "taschen für große Laptops", "Taschen für große Laptops"),
+        ("de-CH", ["Farben zum lackieren"], "Futter für Hunde", "Futter für Hunde"),
+        ("es", ["Ropa Interior", "Zapatos Deportivos"], "leche sin lactosa", "Leche sin Lactosa"),
+        ("es", ["Ropa interior", "Zapatos deportivos"], "Leche Sin Lactosa", "Leche sin lactosa"),
+        ("fr", ["Plats Principaux"], "soupe à l'oignon", "Soupe à l'Oignon"),
+        ("en", ["Sports Cars"], "camper van", "Camper Van"),
+    ],
+)
+def test_a_label_keeps_its_languages_capitals(language, existing, raw, styled):
+    style = Style(existing, language)
+    assert style.apply(raw, style.case()) == styled
+
+
 @given(st.text(max_size=60))
 def test_any_text_cleans_to_one_trimmed_line(text):
     label = clean_label(text, [])

@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from taxograft.models.local.token_tree import TokenTree
-from taxograft.models.protocol import ListItem
+from taxograft.models.protocol import ListItem, ListPrompt
 from taxograft.taxonomy.cleaning import unused_marks
 from taxograft.taxonomy.labels import name_key
-
-# An item this unlikely is never passed, so a beam below it is not worth a token.
-_LOWEST_LOGPROB = -7.0
 
 
 @dataclass
@@ -25,6 +22,7 @@ class _Search:
     known: set[str]
     unused_marks: list[str]
     """Marks that no known item has. After one comes an explanation, not more of the name."""
+    lowest: float
     found: dict[str, ListItem] = field(default_factory=dict)
 
     def finish(self, text: str, logprob: float) -> None:
@@ -39,13 +37,13 @@ class _Search:
     def floor(self, width: int) -> float:
         """A beam only loses probability, so one below the last wanted item can be dropped."""
         best = self.best(width)
-        return max(_LOWEST_LOGPROB, best[-1].logprob) if len(best) == width else _LOWEST_LOGPROB
+        return max(self.lowest, best[-1].logprob) if len(best) == width else self.lowest
 
 
 def search_lists(
     tree: TokenTree,
     prompts: Sequence[Sequence[int]],
-    known: Sequence[Sequence[str]],
+    lists: Sequence[ListPrompt],
     decode: Callable[[Sequence[int]], str],
     *,
     width: int,
@@ -53,8 +51,13 @@ def search_lists(
 ) -> list[list[ListItem]]:
     """Only items that reach their line break are returned, so none is cut off."""
     searches = [
-        _Search([_Beam(tree.add(prompt), (), 0.0)], {name_key(name) for name in names}, unused_marks(names))
-        for prompt, names in zip(prompts, known, strict=True)
+        _Search(
+            [_Beam(tree.add(prompt), (), 0.0)],
+            {name_key(name) for name in one.known},
+            unused_marks(one.known),
+            one.lowest,
+        )
+        for prompt, one in zip(prompts, lists, strict=True)
     ]
     for _ in range(max_tokens + 1):
         live = [beam.node for search in searches for beam in search.beams]

@@ -29,9 +29,9 @@ class LocalModel(LocalChatModel):
             for pack in packs(encoded, _TREE_TOKENS[self._device], extra=3 * width):
                 sequences = [encoded[i] for i in pack]
                 with self._tree_for(sequences) as tree:
-                    known = [prompts[i].known for i in pack]
+                    wanted = [prompts[i] for i in pack]
                     lists = search_lists(
-                        tree, sequences, known, self._decode, width=width, max_tokens=max_tokens
+                        tree, sequences, wanted, self._decode, width=width, max_tokens=max_tokens
                     )
                 for index, items in zip(pack, lists, strict=True):
                     found[index] = items

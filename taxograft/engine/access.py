@@ -1,6 +1,7 @@
 """The limits of a caller that its host does not trust, such as a model that calls a tool."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,19 @@ class Access:
         if not path.is_dir() and path.suffix.lower() not in (*TAXONOMY_SUFFIXES, *DOCUMENT_SUFFIXES):
             raise InputError(f'The host allows only taxonomies, items and documents, and "{given}" is none.')
         return path
+
+    def contents(self, folder: Path | str) -> list[Path]:
+        """What `path` allows of a folder's entries."""
+        try:
+            entries = sorted(self.path(folder).iterdir())
+        except OSError as error:
+            raise InputError(f'Cannot list "{folder}": {error.strerror}.') from None
+        allowed = []
+        for entry in entries:
+            with suppress(InputError):
+                self.path(entry)
+                allowed.append(entry)
+        return allowed
 
     def folder(self, given: Path | str) -> Path:
         return self._locate(given)[0]

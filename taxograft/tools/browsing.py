@@ -1,4 +1,4 @@
-"""Tools that show a taxonomy."""
+"""Tools that find and show a taxonomy."""
 
 from typing import Any
 
@@ -12,9 +12,23 @@ from taxograft.taxonomy import Taxonomy
 from taxograft.tools.host import Host, as_tool
 
 _OUTLINE_TOKENS = 4000
+_MOST_FILES = 200
 _MOST_MATCHES = 10
 _LEAST_LIKENESS = 85
 _LONGEST_QUERY = 300
+
+
+def make_list_files(host: Host) -> BaseTool:
+    def list_files(folder: str = ".") -> dict[str, Any]:
+        """Name the taxonomies, items, documents and subfolders that you may read in a folder.
+
+        Args:
+            folder: Its path. By default the host's first folder.
+        """
+        names = [path.name + "/" * path.is_dir() for path in host.access.contents(folder)]
+        return {"names": names[:_MOST_FILES], "complete": len(names) <= _MOST_FILES}
+
+    return as_tool(list_files)
 
 
 def make_browse_taxonomy(host: Host) -> BaseTool:

@@ -1,5 +1,6 @@
 """The same tools, served with the Model Context Protocol."""
 
+import inspect
 import json
 import threading
 from collections.abc import Callable
@@ -27,7 +28,8 @@ def mcp_server(host: Host) -> MCPServer[Any]:
     # A client may send several calls at once, and one model is all that a laptop holds.
     turn = threading.Lock()
     for tool in make_tools(host):
-        server.add_tool(_served(tool.func, turn), structured_output=False)  # type: ignore[attr-defined]
+        served = _served(tool.func, turn)  # type: ignore[attr-defined]
+        server.add_tool(served, description=inspect.getdoc(served), structured_output=False)
     return server
 
 

@@ -70,9 +70,11 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
         taxonomy: str,
         concept: str | None = None,
         whole_subtree: bool = False,
-        k: int = 5,
+        k: int | None = None,
         max_new: int | None = None,
         guidance: str = "",
+        items: list[str] | None = None,
+        reference: list[str] | None = None,
     ) -> dict[str, Any]:
         """Propose new child concepts for a taxonomy, each with a score from 0 to 1.
 
@@ -83,9 +85,12 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
             k: The most additions under one concept.
             max_new: The most additions in all.
             guidance: House rules, such as "no brand names".
+            items: Paths of files of products, titles or search queries to draw the concepts from.
+            reference: Paths of other taxonomies to draw them from.
         """
         limit = host.max_new if max_new is None else min(max_new, host.max_new)
-        settings = {"depth": 1, **host.settings, "k": k, "max_new": limit}
+        asked = {"k": k, "max_new": limit, "items": items, "reference": reference}
+        settings = {"depth": 1, **host.settings} | {name: v for name, v in asked.items() if v is not None}
         settings["guidance"] = f"{settings.get('guidance', '')} {guidance}".strip()
         if concept:
             settings["under" if whole_subtree else "only"] = [concept]

@@ -47,6 +47,18 @@ def test_an_agent_can_browse_and_search():
     assert call("search_taxonomy", query="aquarium") == []
 
 
+def test_an_agent_can_find_a_reference_and_draw_from_it():
+    Path("open/other").mkdir()
+    Path("open/other/rival.txt").write_text(
+        "Dog > Dog Beds\nDog > Leads\nDog > Crates\nCat > Łódź Cats\n", "utf-8"
+    )
+    call = tools()
+    assert call("list_files")["names"] == ["other/", "shop.csv"]
+    assert call("list_files", folder="other")["names"] == ["rival.txt"]
+    assert call("list_files", folder="shop.csv").startswith("Cannot list")
+    assert list(call("expand_taxonomy", reference=["other/rival.txt"])["additions"]["Dog"]) == ["Crates"]
+
+
 def test_its_ideas_meet_the_same_rules_and_the_same_review():
     call = tools()
     answer = call("propose_concepts", concepts=IDEAS)
@@ -116,7 +128,10 @@ def test_no_tool_reads_hidden_or_other_files(name):
     call = tools(model=proposing(lambda label: [f"{label} Red"]), settings={"validator": "none"})
     answers = [call(tool, taxonomy=name) for tool in ("browse_taxonomy", "expand_taxonomy", "list_proposals")]
     answers.append(call("extract_ontology", documents=[name]))
+    answers += [call("expand_taxonomy", **{source: [name]}) for source in ("items", "reference")]
     assert all("host allows" in answer and "SECRET" not in answer for answer in answers)
+    assert call("list_files") == {"names": ["shop.csv"], "complete": True}
+    assert "host allows" in call("list_files", folder=".notes") + call("list_files", folder="..")
 
 
 def test_a_lone_folder_is_not_read_letter_by_letter():

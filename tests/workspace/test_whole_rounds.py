@@ -14,9 +14,22 @@ from tests.workspace.rounds import command, concepts, edit, opened, saved
 pytestmark = pytest.mark.real
 
 
+@pytest.fixture(autouse=True)
+def one_thread():
+    """The models are tiny, and on a busy machine more threads only spin."""
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture
 def file():
-    return saved("groceries.txt", command("example").stdout)
+    """Small, since every concept costs the models time."""
+    paths = ["Dairy > Milk", "Dairy > Cheese", "Fruit > Apples", "Drinks > Tea"]
+    return saved("groceries.txt", "".join(f"Groceries > {path}\n" for path in paths))
 
 
 def exported(file, name):
@@ -26,7 +39,7 @@ def exported(file, name):
 
 
 def test_expand_review_apply_edit_and_again_with_the_default_validator(file):
-    options = ("--model", SMALLEST_MODEL, "--depth", 1, "--threshold", 0)
+    options = ("--model", SMALLEST_MODEL, "--depth", 1, "--threshold", 0, "-k", 3)
     assert command("expand", file, "--only", "Dairy", *options).exit_code == 0
     rejected, deleted, kept, *_ = (row["label"] for row in exported(file, "first.xlsx") if row["score"])
     fill(

@@ -20,7 +20,7 @@ from taxograft.validators.placer import Placer, familiarity
 from taxograft.validators.weights import Question, Weights, fit, log_odds, shipped
 
 WEIGHTS = Path(__file__).parents[1] / "taxograft/validators/weights.json"
-LEAVES_FOR_MODEL = 8
+LEAVES_FOR_MODEL = 5
 FAMILIAR_SHARE = 0.98
 
 

@@ -134,7 +134,7 @@ def interrupts():
     """Ctrl-C, then a scheduler's SIGTERM, each while the model hangs."""
     enter("interrupted")
     stops = []
-    for label, number in (("Aisle D", signal.SIGINT), ("Aisle G", signal.SIGTERM)):
+    for label, number in (("Shelf Dx", signal.SIGINT), ("Shelf Gy", signal.SIGTERM)):
 
         def hang(asked, label=label, number=number):
             if asked == label:

@@ -56,6 +56,6 @@ def test_ctrl_c_does_not_wait_for_the_model_and_writes_what_is_done(seen):
     assert "The same command goes on" in first["messages"]
     assert "Going on with the run" in second["messages"]
     whole = seen["unbroken"]["result"][0]
-    assert "Aisle B > Shelf Bx > " in first["written"]
+    assert "Aisle B > Warm Aisle B" in first["written"]
     assert set(first["written"].splitlines()) < set(second["written"].splitlines()) < set(whole.splitlines())
     assert (seen["interrupts"]["code"], seen["interrupts"]["result"]) == (0, seen["unbroken"]["result"])

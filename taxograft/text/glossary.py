@@ -16,6 +16,7 @@ _LEAST_CHANCE = 0.52
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 400
 _COMMON_ENDING = re.compile(r"(?:[^'’]s|al|ic|ine|tion|ing|ed|ar|ous|ive|ia)$")
+_NOT_NOUNS = ("adjective", "participle", "adverb")
 _KEEP_CAPITALS = ("de", "lb")
 
 
@@ -70,11 +71,12 @@ class Term:
 
     @property
     def names_a_kind(self) -> bool:
-        """Not a title, nor an abbreviation that no document spells out, nor praise, as in "novel method"."""
+        """Not a title, an adjective, an abbreviation that nothing spells out, or praise ("novel method")."""
         words = self.name.split()
         is_title = self.language not in _KEEP_CAPITALS and sum(word.istitle() for word in words) > 1
         is_praise = self.language == "en" and len(words) > 1 and is_opinion(words[0])
-        return not (is_title or is_praise or self.name.isupper())
+        is_adjective = self.language == "en" and Passage(f"the {self.name}").tokens[-1].tag in _NOT_NOUNS
+        return not (is_title or is_adjective or is_praise or self.name.isupper())
 
     def add(
         self, spelling: str, label: str, chance: float, quote: str, document: str, *, opens: bool

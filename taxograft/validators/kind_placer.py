@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from taxograft.models.protocol import LanguageModel, ScoringModel
 from taxograft.prompts.extraction import as_kind_of
+from taxograft.taxonomy import Taxonomy
 from taxograft.validators.placer import Placer
 from taxograft.validators.protocol import Choice, Ranking
 
@@ -16,6 +17,8 @@ _ASKED = 6
 # A term has several true kinds, so that even the best seldom gets more of the probability than this.
 _SURE = 0.2
 _UNASKED = 0.5
+# That a term is "a disease" is easy to say, and its right place is then mostly further down.
+_BROAD = 0.5
 
 
 def rank_by_kind(placer: Placer, model: LanguageModel, terms: list[str]) -> list[Ranking]:
@@ -30,6 +33,7 @@ def rank_by_kind(placer: Placer, model: LanguageModel, terms: list[str]) -> list
         kinds = np.array([next(scores) for _ in shortlist])
         shares = softmax(kinds + [signals["shortlist"] for _, signals in shortlist])
         chances = shares * np.minimum(1, np.exp(kinds) / _SURE)
+        chances *= [_BROAD if _is_broad(placer.taxonomy, p.candidate.parent) else 1 for p, _ in shortlist]
         choices = [
             Choice(pairing.candidate.parent, float(chance), {"kind": round(float(kind), 3)})
             for (pairing, _), chance, kind in zip(shortlist, chances, kinds, strict=True)
@@ -37,3 +41,7 @@ def rank_by_kind(placer: Placer, model: LanguageModel, terms: list[str]) -> list
         choices.sort(key=lambda choice: -(choice.chance or 0))
         rankings.append(Ranking(choices, [near.id for near in shortlist[0][0].neighbours]))
     return rankings
+
+
+def _is_broad(taxonomy: Taxonomy, id: str) -> bool:
+    return any(map(taxonomy.children, taxonomy.children(id)))

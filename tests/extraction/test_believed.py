@@ -93,3 +93,19 @@ def test_a_model_that_fails_its_test_reads_only_cued_sentences_and_cannot_veto(m
     model = reading(wrong=[1])
     assert edges(extract("A pike is a kind of fish. We ate early.", model)) == {("pike", "is-a", "fish")}
     assert model.prompts == []
+
+
+def test_new_kinds_go_under_the_ontologys_own_term_for_what_the_text_calls_them(tmp_path):
+    (ontology := tmp_path / "plants.obo").write_text(
+        "format-version: 1.2\n\n[Term]\nid: P:1\nname: plant structure\n\n"
+        '[Term]\nid: P:2\nname: portion of secretory tissue\nsynonym: "gland" RELATED []\nis_a: P:1\n'
+    )
+    text = "Osmophores emit scent. This secretory tissue stores starch. Bees visit elaiophores. "
+    text += "Neither gland leaks."
+    links = ("osmophores | is-a | secretory tissue", "elaiophores | is-a | gland")
+    terms = [(name, "") for name in ("osmophores", "elaiophores", "secretory tissue")]
+    result = extract(text, reading(*links, terms=terms), into=ontology, validator="none")
+    assert {(p.label, p.parent_id, p.passed) for p in result.proposals} == {
+        ("osmophore", "P:2", True),
+        ("elaiophore", "P:2", True),
+    }

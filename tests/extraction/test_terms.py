@@ -29,7 +29,7 @@ def extract(*texts, **options):
 
 
 def test_a_term_in_no_link_is_proposed_once_with_its_documents_and_quotes(marked_terms):
-    marked_terms += ["alto flute", "AF", "wooden alto flute", "violin", "novel flute"]
+    marked_terms += ["alto flute", "AF", "wooden alto flute", "violin", "novel flute", "wooden"]
     result = extract(
         "Alto flutes (AFs) sound low. We tuned the violins to the novel flute.",
         "She owns two AFs. Her wooden alto flute is old.",
@@ -38,6 +38,7 @@ def test_a_term_in_no_link_is_proposed_once_with_its_documents_and_quotes(marked
         "alto flute": "flute",
         "wooden alto flute": "alto flute",
     }
+    assert len(result.proposals) == 2
     evidence = [(e.about, e.text) for e in result.passed[0].evidence]
     assert ("d0", "Alto flutes (AFs) sound low.") in evidence and (
         "",

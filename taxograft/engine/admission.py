@@ -25,13 +25,18 @@ class Admission:
         settings: ProposalSettings,
         abilities: Mapping[str, Any],
         judged: bool,
+        by_agent: bool = False,
     ) -> None:
-        """A believed judge, if one follows, decides on a name's language and on its distant namesakes."""
+        """A believed judge, if one follows, decides on a name's language and on its distant namesakes.
+
+        An agent, which has read the taxonomy, may use a name again if the owner does.
+        """
         self._seed = seed
         self._rejections = rejections
         self._holds_synonyms = abilities.get("holds_synonyms")
         self._judged = judged
-        homonyms = judged and abilities["holds_homonyms"]
+        like_the_owner = by_agent and len({concept.label for concept in seed}) < len(seed)
+        homonyms = (judged or like_the_owner) and abilities["holds_homonyms"]
         self.duplicates = Duplicates(seed, variants=settings.dedup == "taxonomy", homonyms=homonyms)
 
     def admit(self, taxonomy: Taxonomy, proposal: Proposal, wording: Wording) -> None:

@@ -82,9 +82,13 @@ class ActiveRun:
 
     @cached_property
     def admission(self) -> Admission:
-        judged = self.validation.name == "family"
         return Admission(
-            self.seed, Rejections(self.store, self.seed), self.settings, self.stored.settings, judged
+            self.seed,
+            Rejections(self.store, self.seed),
+            self.settings,
+            self.stored.settings,
+            judged=self.validation.name == "family",
+            by_agent=self.stored.kind == "suggest",
         )
 
     def may_grow(self, id: str) -> bool:

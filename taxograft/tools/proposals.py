@@ -12,13 +12,17 @@ from taxograft.api.outputs import default_output
 from taxograft.api.running import Job
 from taxograft.errors import InputError
 from taxograft.graph.suggest import suggest
+from taxograft.prompts.briefing import path_of
 from taxograft.review.file_review import FileReview
 from taxograft.settings import ProposalSettings
+from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
+from taxograft.taxonomy.labels import exact_key
 from taxograft.tools.host import Host, as_tool
 from taxograft.workspace.board import Board, Entry, State
 from taxograft.workspace.deciding import Answer, ConflictError, DecisionRequest, decide
 from taxograft.workspace.event_log import EventLog
+from taxograft.workspace.store import Store
 
 _PAGE = 100
 _Text = Annotated[str, Field(max_length=2000)]
@@ -26,11 +30,11 @@ _Text = Annotated[str, Field(max_length=2000)]
 
 class NewConcept(BaseModel):
     parent: _Text = Field(
-        description='A concept, as a label, an id or "A > B"; or an earlier one of this list.'
+        description='A concept or an earlier proposal, also of this list: a label, an id or "A > B".'
     )
     label: _Text
     definition: _Text = ""
-    reason: _Text = Field("", description="Why the taxonomy needs it, for the owner to read.")
+    reason: _Text = Field(default="", description="Why the taxonomy needs it, for the owner to read.")
 
 
 def make_propose_concepts(host: Host) -> BaseTool:
@@ -52,19 +56,19 @@ def make_propose_concepts(host: Host) -> BaseTool:
         settings = {
             name: value for name, value in host.settings_of(ProposalSettings).items() if name not in unwanted
         }
-        inputs = {
-            "taxonomy": taxonomy,
-            "concepts": [one.model_dump() for one in concepts],
-            "settings": settings,
-        }
+        given = host.read(taxonomy)
+        tree, store = given.taxonomy, host.store_of(given)
         # Taken first, so that it covers no decision that the answer lacks.
-        seen = EventLog(host.store_of(host.read(taxonomy))).version
+        seen = EventLog(store).version
+        listed = [one.model_dump() for one in _with_proposed_parents(concepts, tree, store)]
+        inputs = {"taxonomy": taxonomy, "concepts": listed, "settings": settings}
         output = Job(suggest, host.resources(), inputs).run()
         shown = ("id", "label", "verdict", "reason", "synonym_of", "decision")
         return [
             *(
                 {"parent": PATH_SEPARATOR.join(p["path"])}
                 | {n: p[n] for n in shown if p[n]}
+                | ({"repeats": path_of(tree, p["duplicate_of"])} if p["duplicate_of"] in tree else {})
                 | ({"seen": seen} if p["decision"] else {})
                 for p in output["proposals"]
             ),
@@ -72,6 +76,35 @@ def make_propose_concepts(host: Host) -> BaseTool:
         ]
 
     return as_tool(propose_concepts)
+
+
+def _with_proposed_parents(concepts: list[NewConcept], tree: Taxonomy, store: Store) -> list[NewConcept]:
+    """A run knows only the file, so a parent that is still in review is handed in again before its child."""
+    own = {exact_key(one.label) for one in concepts}
+    unknown = {
+        one.parent
+        for one in concepts
+        if not tree.find(one.parent) and exact_key(one.parent.split(">")[-1]) not in own
+    }
+    if not unknown:
+        return concepts
+    board, grown = Board(store, tree), tree.copy()
+    for entry in sorted(board.shown(), key=lambda entry: entry.level):
+        if entry.state in ("undecided", "accepted") and entry.parent_id in grown and not entry.synonym_of:
+            grown.add(Concept(entry.id, entry.label), entry.parent_id)
+    parents = {name: grown.resolve(name) for name in unknown}
+    needed = {id for parent in parents.values() for id in (parent, *grown.ancestors(parent))}
+    again = [
+        NewConcept(parent=path_of(grown, grown.parents(concept.id)[0]), label=concept.label)
+        for concept in grown
+        if concept.id in needed and concept.id not in tree
+    ]
+    return again + [
+        one.model_copy(update={"parent": path_of(grown, parents[one.parent])})
+        if one.parent in parents
+        else one
+        for one in concepts
+    ]
 
 
 def make_list_proposals(host: Host) -> BaseTool:
@@ -106,7 +139,7 @@ def make_decide_proposals(host: Host) -> BaseTool:
         Args:
             taxonomy: The path of the taxonomy's file, which is not changed.
             decisions: Each has an id; "rename" takes a label, "move" a parent, "synonym" synonym_of.
-                To change a decision, also give the "seen" that the proposal was listed with.
+                To change another's decision, also give the "seen" that the proposal was listed with.
         """
         board = _review(host, taxonomy).board
         answer = Answer.parse({"decisions": decisions, "seen": 0})
@@ -136,6 +169,7 @@ def make_apply_proposals(host: Host) -> BaseTool:
             "added": [addition.label for addition in applied.additions],
             "left_out": list(map(str, applied.left_out)),
             "undecided": applied.undecided,
+            "notes": applied.notes,
         }
 
     return as_tool(apply_proposals)
@@ -166,6 +200,7 @@ def _row(board: Board, entry: Entry) -> dict[str, Any]:
         "synonym_of": entry.synonym_of and board.label(entry.synonym_of),
         "dropped_for": proposal.reason,
         "made_by": proposal.made_by,
+        "details": [detail.to_json() for detail in board.details(entry) if detail.text],
         "evidence": [found.text for found in proposal.evidence if found.text and found.kind != "runner-up"][
             :3
         ],

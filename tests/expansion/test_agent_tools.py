@@ -83,6 +83,43 @@ def test_its_ideas_meet_the_same_rules_and_the_same_review():
     assert call("propose_concepts", concepts=[{"parent": "Bird", "label": "Cages"}]).startswith("There is no")
 
 
+@pytest.mark.parametrize(
+    ("decision", "parent", "path"),
+    [
+        ({"decision": "undo"}, "soft crates", "Dog > Crates"),
+        ({"decision": "accept"}, "Crates > Soft Crates", "Dog > Crates"),
+        ({"decision": "rename", "label": "Cages"}, "Soft Crates", "Dog > Cages"),
+        ({"decision": "move", "parent": "Cat"}, "id", "Cat > Crates"),
+    ],
+)
+def test_a_proposal_of_an_earlier_call_can_be_a_parent(decision, parent, path):
+    call = tools(can_decide=True, can_apply=True)
+    crates, soft = call("propose_concepts", concepts=IDEAS[:2])
+    call("decide_proposals", decisions=[{"id": crates["id"]} | decision])
+    idea = {"parent": soft["id"] if parent == "id" else parent, "label": "Folding"}
+    assert call("propose_concepts", concepts=[idea])[-1]["verdict"] == "passed"
+    rows = call("list_proposals")["proposals"]
+    assert [f"{row['parent']} > {row['label']}" for row in rows] == [
+        path,
+        f"{path} > Soft Crates",
+        f"{path} > Soft Crates > Folding",
+    ]
+    assert rows[0]["evidence"] == ["Every rival has them."]
+    # A draft lapses with the name and place that it was written for.
+    assert [found["text"] for found in rows[0].get("details", [])] == ["Cages for dogs."] * (
+        path == "Dog > Crates"
+    )
+    call("decide_proposals", decisions=[{"id": row["id"], "decision": "accept"} for row in rows[::-1]])
+    assert call("apply_proposals")["added"] == [row["label"] for row in rows]
+
+
+def test_an_agent_may_use_a_name_again_only_if_the_owner_does():
+    idea = [{"parent": "Cat", "label": "Leads"}]
+    assert tools()("propose_concepts", concepts=idea)[0]["repeats"] == "Dog > Leads"
+    Path("open/shop.csv").write_text(SHOP + "6,Bowls,1,\n7,Bowls,4,\n", encoding="utf-8")
+    assert tools()("propose_concepts", concepts=idea)[0]["verdict"] == "passed"
+
+
 def test_deciding_and_applying_need_the_hosts_leave():
     assert not {"decide_proposals", "apply_proposals"} & {tool.name for tool in make_tools(Host())}
     with pytest.raises(InputError, match="can_apply"):

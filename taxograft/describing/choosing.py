@@ -5,13 +5,9 @@ from taxograft.taxonomy.neighbours import Neighbours
 from taxograft.validators.choosing import Validation
 
 
-def drafter_for(validation: Validation, neighbours: Neighbours, *, may_load: bool = True) -> Drafter:
-    """One that has proved strong; else the one in process, if that may be loaded for this."""
+def drafter_for(validation: Validation, neighbours: Neighbours) -> Drafter:
+    """Only one that has proved strong, since a wrong definition is worse than none."""
     models, guidance = validation.models, validation.settings.guidance
     if validation.believes_generator:
-        return Drafter(neighbours, models.generator, True, guidance)
-    if validation.believes_judge:
-        return Drafter(neighbours, models.judge, True, guidance)
-    return Drafter(
-        neighbours, models.generator if may_load and not models.generator_is_served else None, False
-    )
+        return Drafter(neighbours, models.generator, guidance)
+    return Drafter(neighbours, models.judge if validation.believes_judge else None, guidance)

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from taxograft.describing.checks import Checks
-from taxograft.describing.glossing import glosses
+from taxograft.describing.quoting import quoted_definition
 from taxograft.formats.builder import clean
 from taxograft.models.cached import never_failing_from_cache
-from taxograft.models.protocol import ChatPrompt, LanguageModel, Reply, ScoringModel
+from taxograft.models.protocol import ChatPrompt, LanguageModel, Reply
 from taxograft.prompts.describing import Entries, Term, drafts
 from taxograft.prompts.replies import read_reply
-from taxograft.taxonomy.details import SYNONYMS, Detail, Field
+from taxograft.taxonomy.details import DEFINITION, SYNONYMS, Detail, Field
 from taxograft.taxonomy.labels import exact_key, name_key
 from taxograft.taxonomy.neighbours import Neighbours
 
-_TOO_WEAK = "only a strong model gets this right"
+_TOO_WEAK = "only a strong model drafts"
 _UNSURE = "the model was unsure"
 _MOST_TERMS = 15
 _EXAMPLES_A_TERM = 2
@@ -34,29 +34,28 @@ class Drafted:
 
 
 class Drafter:
-    def __init__(
-        self, neighbours: Neighbours, model: LanguageModel | None, strong: bool, guidance: str = ""
-    ) -> None:
-        """A model that is not `strong` drafts only where its own probabilities can vouch for it."""
+    def __init__(self, neighbours: Neighbours, model: LanguageModel | None, guidance: str = "") -> None:
+        """Without a model, only a definition that a document states is found."""
         self._neighbours = neighbours
         self._model = model
-        self._strong = strong
         self._guidance = guidance
         self.checks = Checks(neighbours.taxonomy)
 
     def draft(self, terms: Sequence[Term]) -> list[Drafted]:
         for term in terms:
             self.checks.claim(term.label, term.has)
-        if self._model and self._strong:
+        if self._model:
             groups = never_failing_from_cache(
                 self._ask, list(self._groups(terms)), lambda group: group[0].error
             )
             found = [drafted for group in groups for drafted in group]
         else:
-            found = [Drafted(left_empty=dict.fromkeys(term.wanted, _TOO_WEAK)) for term in terms]
-            if isinstance(self._model, ScoringModel):
-                for drafted, text in zip(found, glosses(self._model, self._neighbours, terms), strict=True):
-                    drafted.details += [Detail("definition", text, "", self._name)] * bool(text)
+            found = [
+                Drafted(
+                    quoted_definition(t) if DEFINITION in t.wanted else [], dict.fromkeys(t.wanted, _TOO_WEAK)
+                )
+                for t in terms
+            ]
         return [self._checked(term, drafted) for term, drafted in zip(terms, found, strict=True)]
 
     @property
@@ -120,6 +119,9 @@ class Drafter:
             room = _MOST_SYNONYMS if draft.field.is_list else 1
             repeats = draft.field == SYNONYMS and exact_key(draft.text) == exact_key(term.label)
             if repeats or sum(other.field == draft.field for other in kept) == room:
+                continue
+            if draft.kind == "source":
+                kept += [draft] * bool(kept)
                 continue
             if flaw := self.checks.flaw(term, draft, labels.get(draft.language, "")):
                 empty[draft.field] = f"the draft {flaw}"

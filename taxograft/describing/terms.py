@@ -18,7 +18,7 @@ def term_for(
     path: Sequence[str],
     label: str,
     has: Sequence[Detail],
-    evidence: Iterable[Evidence],
+    evidence: Sequence[Evidence],
 ) -> Term | None:
     """None if it lacks nothing."""
     if not (wanted := neighbours.lacking(anchor, has)):
@@ -28,7 +28,9 @@ def term_for(
         for e in evidence
         if e.in_words and e.kind not in ("runner-up", "judgement")
     ]
-    return Term(label, path, anchor, wanted, has, said[:_MOST_EVIDENCE])
+    return Term(
+        label, path, anchor, wanted, has, said[:_MOST_EVIDENCE], [e for e in evidence if e.kind == "quote"]
+    )
 
 
 def left_empty(found: Iterable[Drafted]) -> Counter[tuple[str, str]]:

@@ -35,7 +35,7 @@ def describe(run: ActiveRun, state: WaveState) -> Update:
 
 def tell_what_is_empty(run: ActiveRun) -> None:
     if lines := in_words(run.part(_empty)):
-        advice = "After review, `taxograft describe` asks again for the accepted ones, with any --model."
+        advice = "After review, `taxograft describe` with a strong --model asks for the accepted ones."
         run.resources.tell("\n".join([*lines, advice]))
 
 
@@ -44,8 +44,7 @@ def _neighbours(run: ActiveRun) -> Neighbours:
 
 
 def _drafter(run: ActiveRun) -> Drafter:
-    # Only an expansion is sure to have the model in memory, and loading it would outlast any other run.
-    drafter = drafter_for(run.validation, run.part(_neighbours), may_load=run.stored.kind == "expand")
+    drafter = drafter_for(run.validation, run.part(_neighbours))
     for proposal in run.store.proposals(run.id, passed_only=True):
         drafter.checks.claim(proposal.label, proposal.details)
     return drafter

@@ -1,4 +1,4 @@
-"""Ask for what a new concept lacks: of a strong model everything, and of a small one a definition."""
+"""Ask a strong model for what new concepts lack."""
 
 import json
 from collections.abc import Sequence
@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from taxograft.models.protocol import ChatPrompt
-from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy import Evidence, Taxonomy
 from taxograft.taxonomy.citing import without_ids
 from taxograft.taxonomy.details import SYNONYMS, Detail, Field, details_of, in_order
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.taxonomy.labels import readable
 from taxograft.taxonomy.language import language_name
 
 _LONGEST_EXAMPLE = 280
@@ -43,6 +42,7 @@ class Term:
     wanted: Sequence[Field]
     has: Sequence[Detail] = ()
     evidence: Sequence[str] = ()
+    quotes: Sequence[Evidence] = ()
 
 
 _DRAFT = """You complete new entries of a taxonomy, so that its editors can publish them beside their \
@@ -103,22 +103,3 @@ def _asked(taxonomy: Taxonomy, term: Term) -> str:
 def _short(text: str) -> str:
     text = without_ids(text)
     return text if len(text) <= _LONGEST_EXAMPLE else text[:_LONGEST_EXAMPLE].rpartition(" ")[0] + " …"
-
-
-def gloss(term: Term) -> ChatPrompt:
-    """A small model copies from a term's neighbours, so its examples are far from any."""
-    examples = (
-        ("Kayak (Boats)", "A narrow boat that is moved with a double-bladed paddle."),
-        ("Igneous rocks (Rocks)", "Rocks that form when magma or lava cools."),
-    )
-    return ChatPrompt(
-        _headword(term), "Define the term in one short sentence, as a glossary would.", examples
-    )
-
-
-def glossary_line(term: Term, definition: str) -> tuple[str, str]:
-    return f"Glossary\n{_headword(term)}:", f" {definition}"
-
-
-def _headword(term: Term) -> str:
-    return f"{readable(term.label)} ({readable(term.path[-1])})"

@@ -6,7 +6,10 @@ import fastobo
 import pytest
 
 import taxograft
+from taxograft.describing.quoting import quoted_definition
 from taxograft.evals import describing
+from taxograft.prompts.describing import Term
+from taxograft.taxonomy import Evidence
 from tests.describing.scenes import DRAFTS, ONTOLOGY, applied, editor, expanded, texts
 from tests.scripted import ScriptedChat, WordEmbedder
 
@@ -100,3 +103,19 @@ def test_the_eval_hides_what_it_asks_for():
         ("definition", 3, 0, None),
     ]
     assert not any(hidden in model.prompts[0] for pair in report.pairs for hidden in pair.hidden)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "definition"),
+    [
+        ("A prop root is an aerial root that holds up a stem.", "An aerial root that holds up a stem."),
+        ("Prop roots are roots which hold up a stem.", "Roots which hold up a stem."),
+        ("Prop roots are not roots that store food.", None),
+        ("A prop root is a sight that amazes visitors.", None),
+        ("The tip of a prop root is a root that grows fast.", None),
+    ],
+)
+def test_only_a_defining_quote_gives_a_definition(sentence, definition):
+    term = Term("prop root", ["root"], "X:02", [], quotes=[Evidence("quote", "", sentence, "notes/a.txt")])
+    wanted = {"definition": definition, "source": "a.txt"} if definition else {}
+    assert texts(quoted_definition(term)) == wanted

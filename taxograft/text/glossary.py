@@ -23,7 +23,8 @@ _KEEP_CAPITALS = ("de", "lb")
 def notes_on(passage: Passage, found: Sequence[tuple[int, int, float]]) -> dict[str, Any]:
     """What a glossary needs of a passage, as JSON. `found` has each term's start, end and probability."""
     text = passage.text
-    defined = list(abbreviations(text)) if found else []
+    # A long form that holds its own abbreviation, as in "BET proteins (BETs)", spells nothing out.
+    defined = [(s, a, b) for s, a, b in abbreviations(text) if found and _one(s) not in text[a:b].split()]
     chances = {(start, end): chance for start, end, chance in found}
     for short, start, end in defined:
         # A writer's abbreviation shows where a term begins and ends.

@@ -17,11 +17,12 @@ _PREPOSITION = re.compile(r" (?:of|in|for|with|on|to|from|by|at|without) ")
 _TURNED = re.compile(r"(.+) of (?:the )?(.+)")
 _BRACKETED = re.compile(r"(?<=[\s\w])[(（\[]([^\W_][\w-]{1,9})(?:[)）\]]|[;,] )")
 _LOOK_BACK = 120
+_GREEK = {code: unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)}
 
 
 @lru_cache(maxsize=1 << 16)
 def term_key(name: str, language: str) -> str:
-    words = readable(name).split()
+    words = readable(name if language == "el" else name.translate(_GREEK)).split()
     if language == "en":
         return name_key(_TURNED.sub(r"\2 \1", " ".join(map(singular, words))))
     try:

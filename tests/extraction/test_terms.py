@@ -54,6 +54,12 @@ def test_the_limit_keeps_the_terms_of_most_documents_and_all_of_a_stated_kind(ma
     assert {p.label for p in result.proposals} == {"alto flute", "piccolo"}
 
 
+def test_a_long_form_that_holds_its_abbreviation_is_not_spelt_out_again():
+    passage = Passage("We saw BET proteins (BETs).")
+    glossary = Glossary([("d", passage.text, notes_on(passage, [(7, 19, 0.9)]))])
+    assert [term.name for term in glossary.terms.values()] == ["BET protein"]
+
+
 def test_an_abbreviation_means_what_its_own_document_says():
     texts = ["The bass oboe (BO) honks.", "A barrel organ (BO) plays.", "The BO broke."]
     passages = [Passage(text) for text in texts]
@@ -80,6 +86,7 @@ def test_abbreviations(text, expected):
     ("language", "one", "other"),
     [
         ("en", "Tips of the roots", "root-tip"),
+        ("en", "β-blockers", "beta blocker"),
         ("en", "larvae", "larva"),
         ("fr", "canaux latéraux", "canal latéral"),
         ("ja", "水稲", "水稲"),

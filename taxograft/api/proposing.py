@@ -36,6 +36,9 @@ def expand(taxonomy: TaxonomyLike, *, out: File | None = None, **options: Any) -
 
     With `out`, the file plus the passed proposals is written there.
     """
+    given = [options.get("items"), options.get("reference")]
+    if _is_among(out, *(file for one in given for file in (one if isinstance(one, list | tuple) else [one]))):
+        raise InputError(f"{out} is an input, and the taxonomy would replace it. Name another output.")
     return _grow(expansion, Result, "expanded", {"taxonomy": taxonomy}, out, **options)
 
 

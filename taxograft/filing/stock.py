@@ -56,10 +56,11 @@ class Stock:
     @cached_property
     def refiled(self) -> list[str]:
         """A stray does not go further down a wrong branch. An item with no category has no place to stay,
-        so it must be surer of its root, and then takes any step that is likelier than not.
+        so it must be surer of its root, and then takes any step that is likelier than not, if filed
+        items speak for it and not names alone.
         """
         starts = [ASIDE if own else start for own, start in zip(self.given, self.starts, strict=True)]
-        unfiled = self.filer.filed(starts, _LIKELY, _SURE_OF_ROOT)
+        unfiled = self.filer.filed(starts, _LIKELY if any(self.given) else CERTAINTY, _SURE_OF_ROOT)
         return [
             own if row in self.strays else self.filed[row] if own else unfiled[row]
             for row, own in enumerate(self.given)

@@ -167,7 +167,9 @@ class _JsonLines(_Lines):
             values = [record.get(key) if n in wanted else None for n, key in enumerate(self._keys)]
             if any(isinstance(value, list | dict) for value in values):
                 raise BadFileError("a text or a category is a list or an object. Make it text.", index + 1)
-            yield _row(index, index + 1, ["" if v is None else str(v) for v in values], columns)
+            # JSON can escape half a character, which no tokenizer takes.
+            cells = ["" if v is None else str(v).encode(errors="replace").decode() for v in values]
+            yield _row(index, index + 1, cells, columns)
 
     def _with(self, line: str, values: Sequence[str], number: int) -> str:
         keys = [self._keys[column] for column in self._columns.categories] or [_NEW_COLUMN]

@@ -2,7 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+import taxograft
 from taxograft.cli.summary import tree_lines
 from taxograft.errors import InputError
 from taxograft.graph import Access, build_expansion_graph
@@ -19,6 +22,12 @@ def test_a_pile_becomes_its_kinds_and_not_its_brands():
     assert (evidence.kind, evidence.by, evidence.count, evidence.weight) == ("items", "items.csv", 8, 8)
     assert len(evidence.examples) == 5 and all(text.endswith("hammer") for text in evidence.examples)
     assert "8 items: " in list(tree_lines(result.passed))[1]
+
+
+def test_the_items_are_never_written_over():
+    write_shop()
+    with pytest.raises(InputError, match="is an input"):
+        expand(out="items.csv")
 
 
 def test_a_tidy_shop_gets_nothing_and_asks_no_model():
@@ -154,3 +163,22 @@ def test_a_believed_judge_sees_the_items_and_may_overrule_them():
 
     result = expand(model=ScriptedChat(answer=answer), validator="family")
     assert {p.label: p.cause for p in result.proposals} == {"Hammers": None, "Chisels": Reason.NEEDLESS}
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.tuples(
+            st.lists(st.sampled_from(["saw", "hose", "7", "鋸", "é"]), min_size=1, max_size=3).map(" ".join),
+            st.sampled_from(["", "Tools", "Saws", "Garden"]),
+        ),
+        min_size=1,
+        max_size=12,
+    ),
+    st.sampled_from([TREE, "Tools > Saws\nGarden > Hoses\n"]),
+)
+def test_any_few_items_are_counted_at_most_once_and_only_ever_move_down(rows, tree):
+    write_shop(rows, tree)
+    assert sum(p.evidence[0].count for p in expand(depth=1).proposals) <= len(rows)
+    moved = taxograft.refile("shop.txt", "items.csv", embedder=WordEmbedder()).moved
+    assert all(move.new.startswith(move.old) and move.new != move.old for move in moved)

@@ -94,6 +94,11 @@ def test_a_workbook_and_files_without_a_category_column_get_theirs():
     assert json.loads(refile("a.jsonl").written.read_text())["category"] == "Shop > Tools > Hammers"
 
 
+def test_half_a_character_is_read_as_a_mark():
+    Path("a.jsonl").write_text('{"title": "saw \\ud800"}\n')
+    assert ItemsFile("a.jsonl").rows[0].text == "saw ?"
+
+
 def test_an_edited_output_is_never_replaced():
     write_shop(tree=GROWN)
     assert refile().written == refile().written == Path("items.refiled.csv")

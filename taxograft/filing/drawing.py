@@ -1,8 +1,8 @@
 """Check a name by filing with it: it should draw its group, and little else."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from taxograft.filing.space import Indexes, roots, sample
 from taxograft.filing.stock import CERTAINTY, Stock
 from taxograft.models.protocol import Vectors
 from taxograft.taxonomy import Concept, Taxonomy
+from taxograft.taxonomy.labels import name_key
 
 _WORDINESS = 0.3
 _MEMBERS = 150
@@ -44,6 +45,25 @@ class Drawn:
     @property
     def score(self) -> float:
         return round(self.signals["draws"] * min(0.95, 0.65 + max(0.0, self.signals["reaches"]) / 2), 3)
+
+
+def settled(
+    stock: Stock, taxonomy: Taxonomy, groups: Sequence[Group], *, trusted: bool
+) -> Iterator[tuple[Group, Drawn]]:
+    """Each group with its best name. Those of one name become one, unless it draws one of them alone."""
+    by_name: dict[str, list[tuple[Group, Drawn]]] = {}
+    for group in groups:
+        if drawn := best_name(stock, taxonomy, group, trusted=trusted):
+            by_name.setdefault(name_key(drawn.name), []).append((group, drawn))
+    for namesakes in by_name.values():
+        group, drawn = max(namesakes, key=lambda pair: (pair[1].passes, pair[1].score))
+        if len(namesakes) > 1:
+            rows = stock.by_typicality(np.concatenate([one.rows for one, _ in namesakes]))
+            whole = replace(group, rows=rows, names=[(drawn.name, drawn.signals["named"])])
+            (together,) = tried(stock, taxonomy, whole)
+            if trusted or together.passes or not drawn.passes:
+                group, drawn = whole, together
+        yield group, drawn
 
 
 def best_name(stock: Stock, taxonomy: Taxonomy, group: Group, *, trusted: bool) -> Drawn | None:

@@ -10,7 +10,7 @@ from taxograft.engine.resources import Resources
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task
 from taxograft.errors import InputError
-from taxograft.filing.drawing import Drawn, best_name
+from taxograft.filing.drawing import best_name, settled
 from taxograft.filing.filer import TOP
 from taxograft.filing.holdings import Holding, Shelved
 from taxograft.filing.naming import Group, Namer, beside
@@ -23,10 +23,11 @@ from taxograft.models.index import embedded_once
 from taxograft.models.memory import key_of
 from taxograft.settings import ExpandSettings
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
-from taxograft.taxonomy.labels import name_key
 from taxograft.workspace.store import Item, Store
 
 _TYPICAL = 5
+_FINER_ROUNDS = 2
+_LARGE_GROUP = 12
 _LONGEST_EXAMPLE = 120
 
 
@@ -80,9 +81,9 @@ def grouped(run: ActiveRun, task: Task) -> Task:
 def named(run: ActiveRun, tasks: Sequence[Task]) -> list[Task]:
     found = [_groups(run, task) for task in tasks]
     run.part(_grouped).clear()
-    if groups := [group for own in found for group in own]:
-        run.resources.say("Naming the groups")
-        never_failing_from_cache(partial(run.part(_namer).name, run.taxonomy), groups, lambda g: g.error)
+    _name(run, [group for own in found for group in own])
+    if len(run.taxonomy) == 1:
+        found = [_with_finer(run, own) for own in found]
     return [
         task
         | {
@@ -122,6 +123,7 @@ def _groups(run: ActiveRun, task: Task) -> list[Group]:
         parent = payload["concept"]
         if "evidence" in payload:
             pile = rows_behind(run.store, run.id, [Evidence(**given) for given in payload["evidence"]])
+            pile = pile if len(pile) >= _LARGE_GROUP else pile[:0]
         else:
             parent = parent if task["item"].startswith("items:") else TOP
             pile = stock.piles[parent]
@@ -136,18 +138,34 @@ def _groups(run: ActiveRun, task: Task) -> list[Group]:
     return known[task["item"]]
 
 
+def _name(run: ActiveRun, groups: Sequence[Group]) -> None:
+    if groups:
+        run.resources.say("Naming the groups")
+        never_failing_from_cache(partial(run.part(_namer).name, run.taxonomy), groups, lambda g: g.error)
+
+
+def _with_finer(run: ActiveRun, groups: list[Group]) -> list[Group]:
+    """Nothing shows how broad a bare root's children are, so a group that no name covers is parted again."""
+    stock = run.part(stock_of)
+    kept: list[Group] = []
+    for _ in range(0 if run.validation.believes_generator else _FINER_ROUNDS):
+        finer = []
+        for group in groups:
+            drawn = best_name(stock, run.taxonomy, group, trusted=False)
+            done = group.error or (drawn and drawn.passes)
+            parts = [] if done else stock.grouper.groups(np.sort(group.rows), of_leaf=False)
+            if parts and len(parts[0]) < len(group.rows):
+                finer += [Group(group.parent, rows, group.pile) for rows in parts]
+            else:
+                kept.append(group)
+        _name(run, groups := finer)
+    return [*kept, *groups]
+
+
 def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator[dict[str, Any]]:
-    """Groups that got the same name are one."""
     stock, trusted = run.part(stock_of), run.validation.believes_generator
-    by_name: dict[str, list[tuple[Group, Drawn]]] = {}
-    for group in groups:
-        if drawn := best_name(stock, run.taxonomy, group, trusted=trusted):
-            by_name.setdefault(name_key(drawn.name), []).append((group, drawn))
-    for (group, drawn), *others in by_name.values():
+    for group, drawn in settled(stock, run.taxonomy, groups, trusted=trusted):
         rows = group.rows
-        if others:
-            rows = stock.by_typicality(np.concatenate([rows, *(other.rows for other, _ in others)]))
-            drawn = max(drawn, *(other for _, other in others), key=lambda one: one.score)
         evidence = evidence_of(stock, rows)
         run.store.remember(_group_key(run.id, evidence), rows.tolist())
         above = group.above or beside(run.taxonomy, group.parent, drawn.name)
@@ -157,10 +175,10 @@ def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator
         proposal = Proposal.from_json(run.suggest(drawn.name, parent, evidence, **details))
         if drawn.twin and not trusted:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(drawn.twin)}", drawn.twin)
-        elif not group.fits and not trusted:
-            proposal.drop(Reason.FITS_NOWHERE)
         elif not drawn.passes and not trusted:
             proposal.drop(Reason.POOR_NAME)
+        elif not group.fits and not trusted:
+            proposal.drop(Reason.FITS_NOWHERE)
         elif drawn.score < (run.settings.threshold or 0):
             proposal.drop(Reason.LOW_SCORE, f"under the threshold of {run.settings.threshold:.2f}")
         yield proposal.to_json()

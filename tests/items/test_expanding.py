@@ -90,6 +90,18 @@ def test_a_bare_root_gets_a_first_taxonomy_of_two_levels():
     assert {p.label for p in result.passed} >= {"Spade", "Rake", "Pan", "Pot"}
 
 
+def test_under_a_bare_root_a_group_that_no_name_covers_is_parted_again():
+    kinds = ("garden outdoor spade", "garden outdoor rake", "kitchen cooking pan", "kitchen cooking pot")
+    write_shop([row for kind in kinds for row in products(kind, "")], tree="Shop\n")
+
+    def answer(prompt):
+        kinds = {line.split()[-1] for line in prompt.splitlines() if line.startswith("- ")}
+        return json.dumps({"names": list(kinds) if len(kinds) == 1 else [], "parent": ""})
+
+    found = additions(expand(model=ScriptedChat(answer=answer)))
+    assert sorted(found) == [("Shop", name) for name in ("Pan", "Pot", "Rake", "Spade")]
+
+
 def test_what_fits_under_no_root_is_listed_for_the_owner():
     write_shop(
         [*((t, c[7:]) for t, c in FILED), *products("wool sock", "")],

@@ -91,11 +91,11 @@ def test_a_bare_root_gets_a_first_taxonomy_of_two_levels():
 
 
 def test_under_a_bare_root_a_group_that_no_name_covers_is_parted_again():
-    kinds = ("garden outdoor spade", "garden outdoor rake", "kitchen cooking pan", "kitchen cooking pot")
-    write_shop([row for kind in kinds for row in products(kind, "")], tree="Shop\n")
+    kinds = ("garden outdoor spade", "garden outdoor rake", "kitchen steel pan", "kitchen steel pot")
+    write_shop([(f"{kind}{'!' * n}", "") for kind in kinds for n in range(8)], tree="Shop\n")
 
     def answer(prompt):
-        kinds = {line.split()[-1] for line in prompt.splitlines() if line.startswith("- ")}
+        kinds = {line.split()[-1].strip("!") for line in prompt.splitlines() if line.startswith("- ")}
         return json.dumps({"names": list(kinds) if len(kinds) == 1 else [], "parent": ""})
 
     found = additions(expand(model=ScriptedChat(answer=answer)))

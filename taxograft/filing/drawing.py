@@ -86,6 +86,7 @@ def tried(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[Drawn]:
     own, spelt = likeness[: len(rows)], [set(roots(text)) for text in stock.texts(rows)]
     uses = Counter(word for label in taxonomy.labels(siblings) for word in roots(label))
     pattern = {word for word, used in uses.items() if used > max(1, len(siblings) / 2)}
+    makes = _makes(stock.texts(rows), taxonomy.labels([group.parent, *siblings]))
     listed, found = set(roots(taxonomy.label(group.parent))), []
     for at, (name, chance) in enumerate(group.names):
         shares = [sum(word in item for item in spelt) / len(spelt) for word in roots(name)] or [0]
@@ -102,6 +103,7 @@ def tried(stock: Stock, taxonomy: Taxonomy, group: Group) -> list[Drawn]:
             all(signals[key] >= low + more / len(rows) ** 0.5 for key, (low, more) in _NEEDED.items())
             and signals["gains"] >= _least_gain(set(roots(name)), listed)
             and not any(map(stock.space.is_everywhere, roots(name)))
+            and makes.isdisjoint(name.casefold().split()[1:])
         )
         twin = siblings[alike[at].argmax()] if alike[at].max(initial=0) >= _SAME_AS_SIBLING else ""
         found.append(
@@ -120,6 +122,15 @@ def drawn_by(stock: Stock, taxonomy: Taxonomy, parent: str, names: Sequence[str]
     steps = Filer(family, stock.space, stock.starts).steps(parent, pile, CERTAINTY) - len(kept) + 1
     drawn = (pile[steps == number] for number in range(len(names)))
     return [stock.by_typicality(rows if len(rows) >= FEWEST_ITEMS else rows[:0]) for rows in drawn]
+
+
+def _makes(texts: Sequence[str], labels: Sequence[str]) -> set[str]:
+    """Where neither titles nor labels capitalise their later words as a rule, such a word is a make."""
+    later = [word for text in texts for word in text.split()[1:] if word.isalpha()]
+    capitalised = [word.casefold() for word in later if word.istitle()]
+    if 2 * len(capitalised) > len(later) or any(word.istitle() for one in labels for word in one.split()[1:]):
+        return set()
+    return {word for word, count in Counter(capitalised).items() if 2 * count > len(texts)}
 
 
 def _least_gain(words: set[str], of_parent: set[str]) -> float:

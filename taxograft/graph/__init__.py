@@ -7,7 +7,7 @@ from langgraph.types import Checkpointer
 
 from taxograft.engine.access import Access
 from taxograft.engine.resources import Resources
-from taxograft.graph import expand, extract, place
+from taxograft.graph import expand, extract, place, refile
 from taxograft.graph.nesting import RECURSION_LIMIT, Graph, as_node
 from taxograft.graph.wiring import Drawing
 from taxograft.models.loading import ModelLike
@@ -31,6 +31,7 @@ def _build(
 build_expansion_graph = partial(_build, expand.expand)
 build_extraction_graph = partial(_build, extract.extract)
 build_placement_graph = partial(_build, place.place)
+build_refiling_graph = partial(_build, refile.refile)
 
 expansion_graph = build_expansion_graph()
 expansion_node = as_node(expansion_graph)
@@ -45,6 +46,7 @@ __all__ = [
     "build_expansion_graph",
     "build_extraction_graph",
     "build_placement_graph",
+    "build_refiling_graph",
     "expansion_graph",
     "expansion_node",
     "extraction_graph",

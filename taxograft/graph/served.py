@@ -2,7 +2,13 @@
 
 import os
 
-from taxograft.graph import Access, build_expansion_graph, build_extraction_graph, build_placement_graph
+from taxograft.graph import (
+    Access,
+    build_expansion_graph,
+    build_extraction_graph,
+    build_placement_graph,
+    build_refiling_graph,
+)
 from taxograft.settings import DEFAULT_MODEL
 
 _access = Access(
@@ -13,3 +19,4 @@ _access = Access(
 expand = build_expansion_graph(access=_access)
 extract = build_extraction_graph(access=_access)
 place = build_placement_graph(access=_access)
+refile = build_refiling_graph(access=_access)

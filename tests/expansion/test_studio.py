@@ -36,7 +36,7 @@ def studio(tmp_path_factory):
 
 def test_every_graph_is_served_with_a_form_and_a_diagram(studio):
     assistants = {found["graph_id"]: found["assistant_id"] for found in studio.assistants.search()}
-    assert assistants.keys() == {"expand", "extract", "place"}
+    assert assistants.keys() == {"expand", "extract", "place", "refile"}
     form = studio.assistants.get_schemas(assistants["expand"])["input_schema"]
     assert (list(form["properties"]), form["required"]) == (["taxonomy", "settings"], ["taxonomy"])
     assert "The most that is added under one concept" in json.dumps(form)

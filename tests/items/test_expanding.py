@@ -73,6 +73,12 @@ def test_the_name_that_draws_the_group_is_chosen_and_one_that_does_not_is_droppe
     assert [p.cause for p in result.proposals if not p.passed] == [Reason.POOR_NAME]
 
 
+def test_a_make_is_no_part_of_a_name():
+    write_shop([*FILED, *((f"{text} Zeta long", place) for text, place in PILED[:8]), *PILED[8:]])
+    names = {"long": ["Claw hammer Zeta", "Claw hammers"], "chisel": ["Chisels"]}
+    assert additions(expand(model=namer(names.get))) == [("Tools", "Claw Hammers"), ("Tools", "Chisels")]
+
+
 def test_a_bare_root_gets_a_first_taxonomy_of_two_levels():
     kinds = ("garden outdoor spade", "garden outdoor rake", "kitchen cooking pan", "kitchen cooking pot")
     write_shop([row for kind in kinds for row in products(kind, "")], tree="Shop\n")

@@ -10,6 +10,7 @@ import taxograft
 from taxograft import formats
 from taxograft.errors import InputError
 from taxograft.formats.items import ItemsFile
+from taxograft.graph import Access, build_refiling_graph
 from tests.items.shop import FILED, PILED, TREE, write_shop
 from tests.scripted import WordEmbedder
 
@@ -92,6 +93,15 @@ def test_a_workbook_and_files_without_a_category_column_get_theirs():
     rows = openpyxl.load_workbook(refile("a.xlsx").written).active.values
     assert list(rows) == [("query", "searches", "category"), ("hammers", "3", "Shop > Tools > Hammers")]
     assert json.loads(refile("a.jsonl").written.read_text())["category"] == "Shop > Tools > Hammers"
+
+
+def test_the_graph_lists_the_moves_within_its_hosts_folders(tmp_path):
+    write_shop(tree=GROWN)
+    given = {"taxonomy": GROWN, "items": "items.csv"}
+    graph = build_refiling_graph(embedder=WordEmbedder(), access=Access([tmp_path]))
+    assert {move["new"] for move in graph.invoke(given)["moved"]} == {"Shop > Tools > Hammers"}
+    with pytest.raises(InputError, match="outside the folders"):
+        graph.invoke(given | {"items": "../items.csv"})
 
 
 def test_half_a_character_is_read_as_a_mark():

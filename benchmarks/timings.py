@@ -1,11 +1,12 @@
 """Time every interface with the default model, cold and warm, and print a Markdown table.
 
-    python benchmarks/timings.py FILE CONCEPT OTHER_CONCEPT DOCUMENTS
+    python benchmarks/timings.py FILE CONCEPT OTHER_CONCEPT DOCUMENTS ITEMS REFERENCE
 
 A command is cold with an empty cache and workspace, and warm when repeated. Python, the tools and the
 server are cold on a process's first call, about CONCEPT, and warm on its next, about OTHER_CONCEPT.
 """
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
+from mcp import Client, StdioServerParameters
 
 BIN = Path(sys.executable).parent
 PROJECT = Path(__file__).parents[1]
@@ -38,21 +40,25 @@ def empty_cache() -> None:
     shutil.rmtree(os.environ["TAXOGRAFT_CACHE"], ignore_errors=True)
 
 
-def commands(file: str, concept: str, documents: str) -> None:
+def commands(file: str, concept: str, documents: str, items: str, reference: str) -> None:
     Path("terms.txt").write_text("\n".join(TERMS))
     for name, *arguments in (
-        ("--help",),
-        ("inspect", file),
-        ("convert", file, "converted.ttl"),
-        ("expand", file, "--under", concept),
-        ("review", file, "--sheet", "sheet.xlsx"),
-        ("apply", file, "--accept-above", "0.8"),
-        ("place", file, "terms.txt"),
-        ("extract", documents),
+        ("--help", "--help"),
+        ("inspect", "inspect", file),
+        ("convert", "convert", file, "converted.ttl"),
+        ("expand", "expand", file, "--under", concept),
+        ("expand --items", "expand", file, "--items", items),
+        ("expand --reference", "expand", file, "--reference", reference),
+        ("review --sheet", "review", file, "--sheet", "sheet.xlsx"),
+        ("apply", "apply", file, "--accept-above", "0.8"),
+        ("refile", "refile", file, items, "-o", "refiled.csv"),
+        ("place", "place", file, "terms.txt"),
+        ("extract", "extract", documents),
+        ("extract --into", "extract", documents, "--into", file),
     ):
         empty_cache()
 
-        def run(command: list[Any] = [BIN / "taxograft", name, *arguments]) -> None:  # noqa: B006
+        def run(command: list[Any] = [BIN / "taxograft", *arguments]) -> None:  # noqa: B006
             subprocess.run(command, check=True, capture_output=True)
 
         row(f"`{name}`", run, run)
@@ -79,6 +85,26 @@ def server(file: str, concept: str, other: str) -> None:
         process.wait()
 
 
+async def assistant(file: str, concept: str, other: str) -> None:
+    empty_cache()
+    start = time.perf_counter()
+    command = StdioServerParameters(command=str(BIN / "taxograft"), args=["mcp", "."], env=dict(os.environ))
+    async with Client(command) as client:
+        print(f"| `mcp`, until it answers | {time.perf_counter() - start:.1f} | |")
+        for tool, arguments in (
+            ("browse_taxonomy", lambda name: {"concept": name}),
+            ("search_taxonomy", lambda name: {"query": name}),
+            ("propose_concepts", lambda name: {"concepts": [{"parent": name, "label": t} for t in TERMS]}),
+            ("list_proposals", lambda name: {}),
+        ):
+            times = []
+            for name in (concept, other):
+                start = time.perf_counter()
+                assert not (await client.call_tool(tool, {"taxonomy": file} | arguments(name))).is_error
+                times.append(f"{time.perf_counter() - start:.1f}")
+            print(f"| `{tool}` over MCP | {' | '.join(times)} |", flush=True)
+
+
 def in_process(file: str, concept: str, other: str) -> None:
     empty_cache()
     import taxograft
@@ -101,17 +127,18 @@ def in_process(file: str, concept: str, other: str) -> None:
         row(name, lambda work=work: work(concept), lambda work=work: work(other))
 
 
-def main(source: str, concept: str, other: str, documents: str) -> None:
-    documents = str(Path(documents).resolve())
+def main(source: str, concept: str, other: str, *inputs: str) -> None:
+    paths = [str(Path(path).resolve()) for path in inputs]
     with TemporaryDirectory() as folder:
         file = Path(shutil.copy(source, folder)).name
         os.environ["TAXOGRAFT_CACHE"] = str(Path(folder) / "cache")
         os.chdir(folder)
         print("| Interface | Cold, s | Warm, s |\n|---|---|---|")
-        commands(file, concept, documents)
+        commands(file, concept, *paths)
+        asyncio.run(assistant(file, concept, other))
         server(file, concept, other)
         in_process(file, concept, other)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:]) if len(sys.argv) == 5 else sys.exit(__doc__)
+    main(*sys.argv[1:]) if len(sys.argv) == 7 else sys.exit(__doc__)

@@ -11,12 +11,12 @@ _SHOWN_SIBLINGS = 8
 _SHOWN_OF_EXAMPLE = 4
 
 
-def list_text(context: Context, guidance: str = "") -> str:
+def list_text(context: Context) -> str:
     """The concept's list of children, ending in an open bullet.
 
     All before that list is the same for the concept's siblings, and so is read once for them all.
     """
-    text = f"{guidance}\n\n{_level_above(context)}\n"
+    text = _level_above(context) + "\n"
     if context.example:
         text += _list(context.example[0], context.example[1:], _SHOWN_OF_EXAMPLE) + "\n"
     # A definition costs more tokens than it gains, unless the label is one word, which may be ambiguous.

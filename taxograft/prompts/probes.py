@@ -16,3 +16,13 @@ def as_kind(path: Sequence[str], label: str) -> tuple[str, str]:
 def alone(label: str) -> tuple[str, str]:
     """The label with no parent in sight: how common a name it is."""
     return "Assorted categories:\n-", as_item(readable(label))
+
+
+def under_rule(rule: str, label: str) -> list[tuple[str, str]]:
+    """The label as forbidden by the rule, and as allowed."""
+    text = (
+        "Rule: no fruit\nApples: forbidden\nChairs: allowed\n\n"
+        "Rule: only indoor games\nChess: allowed\nRugby: forbidden\n\n"
+        f"Rule: {' '.join(rule.split())}\n{readable(label)}:"
+    )
+    return [(text, " forbidden"), (text, " allowed")]

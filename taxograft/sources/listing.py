@@ -23,13 +23,10 @@ class ListGenerator:
         self._lowest = LOWEST_RANKED if ranked else ListPrompt.lowest
 
     def fits(self, context: Context) -> bool:
-        return self._model.count_tokens(list_text(context, self.settings.guidance)) + 64 <= self._model.window
+        return self._model.count_tokens(list_text(context)) + 64 <= self._model.window
 
     def generate(self, contexts: Sequence[Context]) -> list[Names]:
-        prompts = [
-            ListPrompt(list_text(c, self.settings.guidance), (c.label, *c.children), self._lowest)
-            for c in contexts
-        ]
+        prompts = [ListPrompt(list_text(c), (c.label, *c.children), self._lowest) for c in contexts]
         width = self.settings.k + SPARE_NAMES
         lists = self._model.continue_lists(prompts, width=width, max_tokens=TOKENS_PER_NAME)
         pools = (

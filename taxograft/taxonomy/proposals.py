@@ -29,6 +29,7 @@ class Reason(StrEnum):
     BELONGS_ELSEWHERE = "belongs elsewhere"
     ATTRIBUTE = "attribute"
     NEEDLESS = "not worth a category"
+    AGAINST_GUIDANCE = "against the guidance"
     OTHER_LANGUAGE = "another language"
     UNREADABLE_VERDICT = "unreadable verdict"
     POOR_NAME = "name misses its items"

@@ -122,7 +122,12 @@ class Validation:
                 seen = self.taxonomy if settings.preset == "paper" else self._mask.visible
                 return Classifier.for_taxonomy(seen, settings.seed, self.say)
             case "ranker":
-                return Ranker(self.taxonomy, self.index(rescaled(self.embedder)), self._scoring_model())
+                return Ranker(
+                    self.taxonomy,
+                    self.index(rescaled(self.embedder)),
+                    self._scoring_model(),
+                    settings.guidance,
+                )
             case _:
                 return Semantic(self.index(), with_context=self.name == "semantic-v2")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import ScoringModel
+from taxograft.prompts.probes import under_rule
 from taxograft.taxonomy import Reason, Taxonomy, proposal_id
 from taxograft.validators.pairing import Pairing, pairings_of
 from taxograft.validators.protocol import Assessment, Candidate
@@ -23,6 +24,7 @@ from taxograft.validators.signals import measure, model_signals
 from taxograft.validators.weights import Signals, probabilities, shipped
 
 _PROMISING = 0.4
+_FORBIDDEN_LEAD = 0.5
 _NEAREST_SHOWN = 3
 _SIBLINGS_LOST = 0.04
 _SAMENESS_SAMPLE = 150
@@ -41,7 +43,10 @@ class Ranker:
     unaided: the same, without the model.
     """
 
-    def __init__(self, seed: Taxonomy, index: ConceptIndex, model: ScoringModel | None) -> None:
+    def __init__(
+        self, seed: Taxonomy, index: ConceptIndex, model: ScoringModel | None, guidance: str = ""
+    ) -> None:
+        self._guidance = guidance
         self._seed = seed
         self._index = index
         self._model = model
@@ -58,6 +63,7 @@ class Ranker:
             assessments.append(Assessment(scores[i], nearest=nearest, signals=rows[i]))
             if likelihood >= self._limit_for(pairing, twin.id, scores[i]):
                 _object(assessments[-1], Reason.SYNONYM, f"of {taxonomy.label(twin.id)}", twin.id)
+        self._drop_forbidden(candidates, assessments)
         self._drop_rewordings(pairings, assessments)
         return assessments
 
@@ -106,6 +112,16 @@ class Ranker:
     @cached_property
     def _shape(self) -> Shape:
         return Shape(self._seed)
+
+    def _drop_forbidden(self, candidates: Sequence[Candidate], assessments: Sequence[Assessment]) -> None:
+        """A small model ignores rules while it lists names, but mostly knows afterwards which break them."""
+        if not self._guidance or not self._model:
+            return
+        asked = [(c, a) for c, a in zip(candidates, assessments, strict=True) if a.passes(_PROMISING)]
+        scores = self._model.score([pair for c, _ in asked for pair in under_rule(self._guidance, c.label)])
+        for (_, assessment), forbidden, allowed in zip(asked, scores[::2], scores[1::2], strict=True):
+            if forbidden - allowed > _FORBIDDEN_LEAD:
+                assessment.objection = Reason.AGAINST_GUIDANCE
 
     def _drop_rewordings(self, pairings: Sequence[Pairing], assessments: Sequence[Assessment]) -> None:
         """Of one parent's candidates that mean the same or overlap, the best scored stands."""

@@ -29,30 +29,29 @@ class Lister:
     name, window, reply_limit, notice = "lister", 4096, 256, ""
 
     def __init__(self, lists):
-        self.lists, self.usage, self.texts = lists, Usage(), []
+        self.lists, self.usage = lists, Usage()
 
     def count_tokens(self, text):
         return len(text) // 3
 
     def continue_lists(self, prompts, **_):
-        self.texts += [prompt.text for prompt in prompts]
         return [[ListItem(*item) for item in self.lists.get(p.known[0], {}).items()] for p in prompts]
 
     def score(self, pairs):
-        return [-3.0] * len(pairs)
+        return [-1.0 if "".join(pair).endswith("no citrus\nOranges: forbidden") else -3.0 for pair in pairs]
 
     def chat(self, prompts, **_):
         pytest.fail("it was asked in a chat")
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("guidance", ["", "British spelling"])
-def test_a_likely_new_name_passes_and_an_empty_one_does_not(guidance):
+@pytest.mark.parametrize(("guidance", "passed"), [("", ["Pears", "Oranges"]), ("no citrus", ["Pears"])])
+def test_a_likely_new_name_passes_unless_it_is_empty_or_forbidden(guidance, passed):
     empty = {"Sweet Bananas": -1.5, "Green Bananas": -2.0, "Ripe Bananas": -2.5}
     model = Lister({"Fruit": {"Pears": -1.0, "Oranges": -1.5, "Gravel": -4.9}, "Bananas": empty})
     result = taxograft.expand(SHOP, model=model, guidance=guidance)
-    assert [proposal.label for proposal in result.passed] == ["Pears", "Oranges"]
-    assert all(text.startswith(guidance) for text in model.texts)
+    assert [proposal.label for proposal in result.passed] == passed
+    assert ("against the guidance" in [proposal.reason for proposal in result.proposals]) == bool(guidance)
 
 
 @given(st.dictionaries(st.sampled_from(["Pears", "Milk", "Dried Fruit", "Figs"]), st.floats(-9, -1.5)))

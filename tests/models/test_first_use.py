@@ -12,6 +12,7 @@ from taxograft import settings
 from taxograft.errors import ModelError
 from taxograft.folders import cache_folder
 from taxograft.models import embeddings, hub
+from taxograft.models.local import chat_model, network
 from taxograft.models.local import model as local
 from taxograft.models.pretrained import load_pretrained, weights_identity
 from taxograft.taxonomy import Concept, Taxonomy
@@ -56,18 +57,18 @@ def by_the_library_alone(loader, name, weights=True, **options):
 
 @pytest.mark.real
 @pytest.mark.parametrize(
-    ("use", "module", "name"),
+    ("use", "modules", "name"),
     [
-        (word_vectors, encoder, encoder.ENCODER),
-        (edge_scores, classifier, BASE),
-        (list_scores, local, "distilbert/distilgpt2"),
-        (list_scores, local, SMALLEST_MODEL.removeprefix("hf:")),
-        (vectors, embeddings, SMALL),
-        (vectors, embeddings, settings.MULTILINGUAL_EMBEDDER),
-        (vectors, embeddings, settings.PLACEMENT_EMBEDDER),
+        (word_vectors, [encoder], encoder.ENCODER),
+        (edge_scores, [classifier], BASE),
+        (list_scores, [chat_model, network], "distilbert/distilgpt2"),
+        (list_scores, [chat_model, network], SMALLEST_MODEL.removeprefix("hf:")),
+        (vectors, [embeddings], SMALL),
+        (vectors, [embeddings], settings.MULTILINGUAL_EMBEDDER),
+        (vectors, [embeddings], settings.PLACEMENT_EMBEDDER),
     ],
 )
-def test_first_use_gives_a_warm_machines_results(empty_cache, monkeypatch, use, module, name):
+def test_first_use_gives_a_warm_machines_results(empty_cache, monkeypatch, use, modules, name):
     identity = weights_identity(name)
     assert not list(empty_cache.glob("*/blobs/*"))
     first = use(name)
@@ -76,7 +77,8 @@ def test_first_use_gives_a_warm_machines_results(empty_cache, monkeypatch, use, 
         offline.setattr(constants, "HF_HUB_OFFLINE", True)
         assert weights_identity(name) == identity
         np.testing.assert_array_equal(use(name), first)
-    monkeypatch.setattr(module, "load_pretrained", by_the_library_alone)
+    for module in modules:
+        monkeypatch.setattr(module, "load_pretrained", by_the_library_alone)
     np.testing.assert_array_equal(use(name), first)
 
 

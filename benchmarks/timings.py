@@ -107,6 +107,8 @@ async def assistant(file: str, concept: str, other: str) -> None:
 
 def in_process(file: str, concept: str, other: str) -> None:
     empty_cache()
+    # It has the server's finished runs, which would be resumed.
+    shutil.rmtree(f"{file}.taxograft")
     import taxograft
     from taxograft.tools import expand_taxonomy, validate_children
 

@@ -155,9 +155,7 @@ def _hand_edits(board: Board) -> Iterator[str]:
     for lost in (lost for lost in board.lost() if lost.reference not in asked):
         if not (lost.candidates or any(board.entries[id].decision for id in lost.proposals)):
             continue
-        new = (
-            PATH_SEPARATOR.join(board.taxonomy.path_labels(lost.candidates[0])) if lost.candidates else "NEW"
-        )
+        new = board.taxonomy.path_text(lost.candidates[0]) if lost.candidates else "NEW"
         old = PATH_SEPARATOR.join(lost.path)
         yield (
             f'It is unclear what became of "{old}". Say so as in --became {shlex.quote(f"{old}={new}")}, '

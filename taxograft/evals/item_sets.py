@@ -13,7 +13,6 @@ from taxograft.errors import InputError
 from taxograft.filing.holdings import Holding, Shelved
 from taxograft.formats.items import ItemsFile
 from taxograft.taxonomy import Taxonomy
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.language import guess_language
 
 Half = Literal["all", "tuning", "test"]
@@ -42,7 +41,7 @@ class ItemSet:
 
     def is_in(self, half: Half, parent: str) -> bool:
         """The shipped weights and limits were set on the families of the tuning half."""
-        path = PATH_SEPARATOR.join(self.taxonomy.path_labels(parent))
+        path = self.taxonomy.path_text(parent)
         return half in ("all", ("tuning", "test")[crc32(path.encode()) % 2])
 
     def hide(self, seed: int, half: Half) -> dict[str, str]:

@@ -6,7 +6,6 @@ from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update, WaveState
 from taxograft.models.protocol import ScoringModel
 from taxograft.taxonomy import Evidence, Proposal, Reason
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.validators.chooser import Chooser
 from taxograft.validators.kind_placer import rank_by_kind
 from taxograft.validators.placer import Placer
@@ -85,7 +84,7 @@ def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:
     )
     proposal.add_evidence(Evidence("placement", by, ranking.reason))
     for other in others[: run.settings.runners_up]:
-        path = PATH_SEPARATOR.join(seed.path_labels(other.parent))
+        path = seed.path_text(other.parent)
         proposal.add_evidence(
             Evidence("runner-up", by, path, other.parent, other.chance and round(other.chance, 3))
         )

@@ -14,7 +14,6 @@ from taxograft.filing.stock import Stock
 from taxograft.formats.items import ItemRow, ItemsFile
 from taxograft.models.index import embedded_once
 from taxograft.settings import RunSettings
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 
 
 def refile_items(state: Mapping[str, Any], resources: Resources) -> Update:
@@ -36,7 +35,7 @@ def moves(given: Mapping[str, Any], resources: Resources) -> tuple[Update, Items
     found = refiled(shelved, Stock(tree, shelved.holdings, embed))
 
     def move(row: ItemRow, *concepts: str) -> dict[str, Any]:
-        old, new = (PATH_SEPARATOR.join(tree.path_labels(id)) if id else "" for id in concepts)
+        old, new = (tree.path_text(id) if id else "" for id in concepts)
         return {"line": row.line, "text": row.text, "old": old, "new": new}
 
     output = {

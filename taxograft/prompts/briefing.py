@@ -7,7 +7,6 @@ from functools import cached_property
 from taxograft.models.protocol import guess_tokens
 from taxograft.prompts.context import first_sentence
 from taxograft.taxonomy import Taxonomy
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.language import language_name
 
 MORE_BELOW = " …"
@@ -47,10 +46,6 @@ def outline(taxonomy: Taxonomy, tops: Sequence[str], tokens: int) -> Outline:
             opened.add(id)
             stack += ((child, depth + 1) for child in reversed(taxonomy.children(id)) if child in shown)
     return Outline("\n".join(lines), cut, tokens >= 0)
-
-
-def path_of(taxonomy: Taxonomy, id: str) -> str:
-    return PATH_SEPARATOR.join(taxonomy.path_labels(id))
 
 
 def described(taxonomy: Taxonomy, id: str, name: str) -> str:
@@ -97,7 +92,7 @@ class Briefing:
                 taxonomy, [taxonomy.main_parent(id) or id], min(_BRANCH_TOKENS, self.window // 8)
             )
             text = f"This part of it:\n{around.text}\n\n"
-        text += f"Path: {path_of(taxonomy, id)}\nConcept: {taxonomy.label(id)}\n"
+        text += f"Path: {taxonomy.path_text(id)}\nConcept: {taxonomy.label(id)}\n"
         if definition := first_sentence(taxonomy[id].definition):
             text += f"Meaning: {definition}\n"
         lines, tokens = [], min(_WHOLE_TREE_TOKENS, self.window // 8)

@@ -48,7 +48,7 @@ class MatchedRows:
         if not found and len(self.unmatched) >= _ROWS_WITH_HINTS:
             raise InputError(f'There is no concept "{row.parent}".')
         for narrows in (
-            lambda id: PATH_SEPARATOR.join(tree.path_labels(id)) == row.path,
+            lambda id: tree.path_text(id) == row.path,
             lambda id: (id, exact_key(row.label)) in self._proposed,
             lambda id: id not in entries or id in self.by_id or entries[id].state == "accepted",
         ):

@@ -103,7 +103,7 @@ def exported_row(board: Board, entry: Entry) -> Row:
     path = board.path(entry)
     holds = entry.decision and not (entry.conflict or entry.removed or entry.unsure)
     decision = CHOICES[entry.decision.state] if entry.decision and holds else ""
-    synonym_of = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.synonym_of)) if entry.synonym_of else ""
+    synonym_of = board.taxonomy.path_text(entry.synonym_of) if entry.synonym_of else ""
     return Row(0, "".join(path[-1:]), entry.label, decision, synonym_of, PATH_SEPARATOR.join(path), entry.id)
 
 

@@ -14,7 +14,6 @@ from taxograft.settings import ExpandSettings
 from taxograft.sources.items import embedding
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
 from taxograft.taxonomy.details import Detail
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.language import guess_language, language_name
 from taxograft.workspace.store import Item
 
@@ -75,7 +74,7 @@ def consulted(run: ActiveRun, task: Task) -> Task:
 def cite(run: ActiveRun, proposal: Proposal, number: int, id: str) -> None:
     """Give a proposal the reference's concept as evidence and as a mapping, and its definition."""
     reference, file = run.part(references_of)[number].taxonomy, _file(run, number)
-    concept, path = reference[id], PATH_SEPARATOR.join(reference.path_labels(id))
+    concept, path = reference[id], reference.path_text(id)
     proposal.add_evidence(Evidence("reference", file, path, id))
     # Where a file has no ids of its own, labels stand for them.
     has_id = id not in (concept.label, path) and " " not in id

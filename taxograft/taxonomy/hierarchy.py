@@ -84,6 +84,10 @@ class Taxonomy:
             path.append(parent)
         return path[::-1]
 
+    def path_text(self, id: str) -> str:
+        """As users write it: "A > B"."""
+        return PATH_SEPARATOR.join(self.path_labels(id))
+
     def path_labels(self, id: str) -> list[str]:
         return self.labels(self.path(id))
 
@@ -219,7 +223,7 @@ class Taxonomy:
         return bool(level)
 
     def _describe(self, id: str) -> str:
-        path = PATH_SEPARATOR.join(self.path_labels(id))
+        path = self.path_text(id)
         return path if id in (path, self.label(id)) else f"{path} (id {id})"
 
     def _spanning_tree(self) -> dict[str, str | None]:

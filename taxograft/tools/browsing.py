@@ -7,14 +7,14 @@ from rapidfuzz import fuzz, process, utils
 
 from taxograft.errors import InputError
 from taxograft.models.concept_index import ConceptIndex
-from taxograft.prompts.briefing import outline, path_of
+from taxograft.prompts.briefing import outline
 from taxograft.taxonomy import Taxonomy
 from taxograft.tools.host import Host, as_tool
 
 _OUTLINE_TOKENS = 4000
 _MOST_FILES = 200
 _MOST_MATCHES = 10
-_LEAST_LIKENESS = 85
+_LEAST_LIKENESS = 86
 _LONGEST_QUERY = 300
 
 
@@ -73,7 +73,7 @@ def make_search_taxonomy(host: Host) -> BaseTool:
                 scorer=fuzz.WRatio,
                 processor=utils.default_process,
                 limit=3 * _MOST_MATCHES,
-                score_cutoff=_LEAST_LIKENESS + 1,
+                score_cutoff=_LEAST_LIKENESS,
             )
             similar = [names[row][0] for _, _, row in matches]
         return [_about(tree, id) for id in list(dict.fromkeys([*tree.find(query), *similar]))[:_MOST_MATCHES]]
@@ -82,7 +82,7 @@ def make_search_taxonomy(host: Host) -> BaseTool:
 
 
 def _about(taxonomy: Taxonomy, id: str) -> dict[str, Any]:
-    concept, path = taxonomy[id], path_of(taxonomy, id)
+    concept, path = taxonomy[id], taxonomy.path_text(id)
     about: dict[str, Any] = {"path": path, "id": id != path and id, "definition": concept.definition}
     about |= {"synonyms": list(concept.synonyms), "children": len(taxonomy.children(id))}
     return {name: value for name, value in about.items() if value}

@@ -10,7 +10,7 @@ from taxograft.graph.extract import extract
 from taxograft.graph.place import place
 from taxograft.settings import RunSettings
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.tools.host import Host, as_tool
+from taxograft.tools.host import Host, as_tool, is_addition
 
 _MOST_TRIPLES = 200
 _MOST_FAILURES = 10
@@ -46,9 +46,7 @@ def make_extract_ontology(host: Host) -> BaseTool:
             "additions": [
                 {"label": proposal["label"], "parent": PATH_SEPARATOR.join(proposal["path"])}
                 for proposal in output["proposals"]
-                if proposal["verdict"] == "passed"
-                and not proposal["synonym_of"]
-                and proposal["decision"] in (None, "accepted")
+                if is_addition(proposal)
             ],
             "failed": len(output["failures"]),
             "failures": output["failures"][:_MOST_FAILURES],

@@ -60,6 +60,12 @@ class Host:
             raise InputError(f"This tool needs a Host with {permission}=True.")
 
 
+def is_addition(proposal: Mapping[str, Any]) -> bool:
+    """Whether a proposal in a graph's output is a new concept that passed, and that nobody turned down."""
+    is_new = proposal["verdict"] == "passed" and not proposal["synonym_of"]
+    return is_new and proposal["decision"] in (None, "accepted")
+
+
 def as_tool(function: Callable[..., Any]) -> BaseTool:
     """A tool described by the function's docstring, which hands foreseeable errors to the agent as text."""
 

@@ -12,7 +12,6 @@ from taxograft.api.outputs import default_output
 from taxograft.api.running import Job
 from taxograft.errors import InputError
 from taxograft.graph.suggest import suggest
-from taxograft.prompts.briefing import path_of
 from taxograft.review.file_review import FileReview
 from taxograft.settings import ProposalSettings
 from taxograft.taxonomy import Concept, Taxonomy
@@ -68,7 +67,7 @@ def make_propose_concepts(host: Host) -> BaseTool:
             *(
                 {"parent": PATH_SEPARATOR.join(p["path"])}
                 | {n: p[n] for n in shown if p[n]}
-                | ({"repeats": path_of(tree, p["duplicate_of"])} if p["duplicate_of"] in tree else {})
+                | ({"repeats": tree.path_text(p["duplicate_of"])} if p["duplicate_of"] in tree else {})
                 | ({"seen": seen} if p["decision"] else {})
                 for p in output["proposals"]
             ),
@@ -95,12 +94,12 @@ def _with_proposed_parents(concepts: list[NewConcept], tree: Taxonomy, store: St
     parents = {name: grown.resolve(name) for name in unknown}
     needed = {id for parent in parents.values() for id in (parent, *grown.ancestors(parent))}
     again = [
-        NewConcept(parent=path_of(grown, grown.parents(concept.id)[0]), label=concept.label)
+        NewConcept(parent=grown.path_text(grown.parents(concept.id)[0]), label=concept.label)
         for concept in grown
         if concept.id in needed and concept.id not in tree
     ]
     return again + [
-        one.model_copy(update={"parent": path_of(grown, parents[one.parent])})
+        one.model_copy(update={"parent": grown.path_text(parents[one.parent])})
         if one.parent in parents
         else one
         for one in concepts

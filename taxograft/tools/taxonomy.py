@@ -10,7 +10,7 @@ from taxograft.errors import InputError
 from taxograft.graph.expand import expand
 from taxograft.taxonomy import Proposal
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.tools.host import Host, as_tool
+from taxograft.tools.host import Host, as_tool, is_addition
 from taxograft.validators.choosing import Validation
 from taxograft.validators.protocol import validate_proposals
 from taxograft.workspace.decisions import Rejections
@@ -96,11 +96,9 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
             settings["under" if whole_subtree else "only"] = [concept]
         output = Job(expand, host.resources(), {"taxonomy": taxonomy, "settings": settings}).run()
         additions: dict[str, dict[str, float | None]] = {}
-        for data in output["proposals"]:
-            proposal = Proposal.from_json(data)
-            if proposal.passed and not proposal.synonym_of and data["decision"] in (None, "accepted"):
-                under = additions.setdefault(PATH_SEPARATOR.join(proposal.path), {})
-                under[proposal.label] = proposal.score and round(proposal.score, 2)
+        for proposal in filter(is_addition, output["proposals"]):
+            under = additions.setdefault(PATH_SEPARATOR.join(proposal["path"]), {})
+            under[proposal["label"]] = proposal["score"] and round(proposal["score"], 2)
         return {
             "additions": additions,
             "dropped": sum(data["verdict"] == "dropped" for data in output["proposals"]),

@@ -7,7 +7,7 @@ from functools import cache
 from taxograft.models.cached import never_failing_from_cache
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import LanguageModel, Reply
-from taxograft.prompts.briefing import Briefing, Outline, outline, path_of
+from taxograft.prompts.briefing import Briefing, Outline, outline
 from taxograft.prompts.editing import Placement, Placements, placements
 from taxograft.prompts.replies import concept_named, read_reply
 from taxograft.taxonomy.labels import exact_key
@@ -82,10 +82,10 @@ class Chooser:
         entry = f"{term}\n   note: {notes[term]}" if notes.get(term) else term
         if self._view(top).whole and top is None:
             return entry
-        return f"{entry}\n   nearest existing: {'; '.join(path_of(self._taxonomy, id) for id in neighbours)}"
+        return f"{entry}\n   nearest existing: {'; '.join(self._taxonomy.path_text(id) for id in neighbours)}"
 
     def _tree(self, top: str | None) -> str:
-        title = f"The branch {path_of(self._taxonomy, top)}" if top else "The taxonomy"
+        title = f"The branch {self._taxonomy.path_text(top)}" if top else "The taxonomy"
         return f"{title}:\n{self._view(top).text}{self._briefing.wishes}"
 
     def _outline_below(self, top: str | None) -> Outline:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import LanguageModel
-from taxograft.prompts.briefing import Briefing, described, path_of
+from taxograft.prompts.briefing import Briefing, described
 from taxograft.prompts.editing import Verdict, Verdicts, family_verdicts
 from taxograft.prompts.replies import concept_named, read_reply
 from taxograft.taxonomy import Evidence, Reason, Taxonomy, proposal_id
@@ -84,7 +84,7 @@ class FamilyJudge:
         found.score, found.details, found.signals = 1 - sure, reason, {"judge": sure}
         if verdict.verdict == "elsewhere":
             found.objection, found.belongs_under = Reason.BELONGS_ELSEWHERE, other
-            found.details = f"under {path_of(taxonomy, other)}" if other else reason
+            found.details = f"under {taxonomy.path_text(other)}" if other else reason
         elif verdict.verdict == "same":
             last = (verdict.concept or "").rpartition(" > ")[2]
             peer = next((c for c in family if c != candidate and exact_key(c.label) == exact_key(last)), None)
@@ -116,7 +116,7 @@ def _entry(taxonomy: Taxonomy, candidate: Candidate, nearest: Sequence[str], par
 
     notes = {
         "nearest existing": map(place, nearest),
-        "also suggested under": [path_of(taxonomy, id) for id in parents if id != candidate.parent][:3],
+        "also suggested under": [taxonomy.path_text(id) for id in parents if id != candidate.parent][:3],
         "evidence": candidate.evidence,
     }
     lines = (f"\n   {title}: {text}" for title, parts in notes.items() if (text := "; ".join(parts)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.event_log import Statement
 
@@ -39,7 +38,7 @@ def _misfit(board: Board, entry: Entry, entries: dict[str, Entry]) -> str | None
     if not (entry.named_by_hand or decision.target):
         return None
     if entry.in_file_as and not entry.written:
-        there = PATH_SEPARATOR.join(board.taxonomy.path_labels(entry.in_file_as))
+        there = board.taxonomy.path_text(entry.in_file_as)
         return f"{name} is in the file already, as {there}. Rename or reject it."
     if decision.state == "synonym" or entry.written:
         return None

@@ -60,6 +60,12 @@ THREE_LEVELS = [
         *(f"{header}\n{LEVELS}" for header in THREE_LEVELS),
         *("L1,L2,L3\n" + LEVELS.replace(",\n", f",{filler}\n") for filler in ("-", "NULL", "N/A")),
         "L1,L2,L3,Products\n" + LEVELS.replace("\n", ",2\n") + "Total,,,8\n,,,\nLast updated 3 May,,,\n",
+        *(
+            "L1,L2,L3,Sales\n" + LEVELS.replace("\n", ",$2\n") + total
+            for total in ("Total,,,$8", "Total,-,-,8 EUR", ",,Total,8", "Total,Total,Total,8", "Summe,3,2,8")
+        ),
+        "path,items,note\n" + "".join(f"{path},1,Total care\n" for path in sorted(PATHS)) + "Total,7,\n",
+        IDS.replace("\n", ",1\n").replace("parent_id,1", "parent_id,items") + ",Total,,7\n",
         "SKU,Name,Categories\n" + "".join(f"A{n},Item {n},{path}\n" for n, path in enumerate(sorted(PATHS))),
     ],
 )
@@ -79,6 +85,9 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(content):
         ("L1,L2\nSizes,N/A\nSizes,Large\n", "Sizes > N/A"),
         ("L1,L2\nTotal,\n,Food\n,Rent\n", "Total > Rent"),
         ("L1,L2\nTotal,\nTotal,Food\n", "Total > Food"),
+        ("L1,L2\nFuel,\n,Shell\n,Total\n", "Fuel > Total"),
+        ("name,id,parent_id\nFuel,1,\nShell,2,1\nTotal,3,1\n", "Fuel > Total"),
+        ("title,level\nTotal,1\nFood,2\nRent,2\n", "Total > Rent"),
         ("Category,Subcategory\nBags,Cases\nPhones,Bags\nGarden,Tools\n", "Bags > Cases"),
     ],
 )

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import zip_longest
 
 from taxograft.formats.builder import clean
-from taxograft.formats.paths import Separator
-from taxograft.formats.roles import is_address, is_code, rank_of, role_and_language
+from taxograft.formats.paths import MARKS, Separator
+from taxograft.formats.roles import FILLERS, is_address, is_code, rank_of, role_and_language
 from taxograft.taxonomy.language import LANGUAGE_NAMES
 
 Rows = Sequence[Sequence[str]]
@@ -13,9 +14,11 @@ _TITLE_ROWS = 30
 _LOOKAHEAD = 5000
 _WORD = re.compile(r"[g-zG-Z][a-zA-Z]{2}")
 _REMARK = re.compile(
-    r"(grand |sub)?totals?:?|(sources?|notes?):.*|(last )?(updated|exported|generated|printed)\b.*\d.*",
+    r"(grand |sub[- ]?)?total[es]?( général)?(:.*)?|totaal|(gesamt)?summe:?|gesamt(ergebnis)?:?"
+    r"|(sources?|notes?):.*|(last )?(updated|exported|generated|printed)\b.*\d.*",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"([A-Z]{3} )?\W*\d[\W\d]*( [A-Z]{3})?")
 _TEMPLATE_STRINGS = {
     "id": r"ID",
     "label": r"LABEL|A\w? (rdfs:label|skos:prefLabel)\S*",
@@ -55,18 +58,41 @@ class Header:
             and not (row[0].startswith("# ") and not any(row[1:]))
             and not (len(row) > 1 and row == header[: len(row)])
         ]
-        remarks = {
-            number: rows[number][0].strip()
-            for number in numbers
-            if _REMARK.fullmatch(rows[number][0].strip())
-            and re.fullmatch(r"[\d\s.,%]*", "".join(rows[number][1:]))
-            and (not "".join(rows[number][1:2]).strip() or (len(header) < 3 and number in numbers[-3:]))
-            and not any(not row[0] and any(row) for row in rows[number + 1 : number + 2] if row)
-        }
+        remarks = {n: text for n in numbers if (text := self._remark(rows[n]))}
         # A root may be called "Total" too. Then a staircase goes down from it, or other rows mention it.
         cells = {cell.strip() for n in numbers if n not in remarks for cell in rows[n]} if remarks else ()
-        roots = {name for name in set(remarks.values()) if any(cell.startswith(name) for cell in cells)}
-        return [number for number in numbers if number not in remarks or remarks[number] in roots]
+        mentioned = {text for text in set(remarks.values()) if any(_begins_at(cell, text) for cell in cells)}
+        return [
+            number
+            for number, after in zip_longest(numbers, numbers[1:])
+            if number not in remarks
+            or remarks[number] in mentioned
+            or (after == number + 1 and after not in remarks and _indent(rows[after]) > _indent(rows[number]))
+        ]
+
+    def _remark(self, row: Sequence[str]) -> str:
+        """The words of a row that has only a remark and figures, none of which gives it an id or a place.
+
+        Where the row stands says nothing, since a workbook gets its new rows below the total.
+        """
+        text = next(filter(None, map(str.strip, row)))
+        if not _REMARK.fullmatch(text):
+            return ""
+        cells = enumerate(map(str.strip, row))
+        others = {n: cell for n, cell in cells if cell not in ("", text) and cell not in FILLERS}
+        roles = {role_and_language(name)[0] for n, name in enumerate(self.meanings) if n in others}
+        if not all(map(_FIGURE.fullmatch, others.values())) or roles & {"id", "parent_id", "depth"}:
+            return ""
+        # Alone in a later column, it is a step of a staircase.
+        return text if others or not _indent(row) else ""
+
+
+def _indent(row: Sequence[str]) -> int:
+    return next(n for n, cell in enumerate(row) if cell.strip())
+
+
+def _begins_at(path: str, name: str) -> bool:
+    return path == name or (path.startswith(name) and path[len(name) :].lstrip().startswith(MARKS))
 
 
 def _named_row(rows: Rows, wanted: set[str]) -> int | None:

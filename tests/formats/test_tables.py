@@ -269,6 +269,17 @@ def test_a_workbook_keeps_all_else():
     assert (sheet["A4"].value, sheet.tables["Terms"].ref) == ("003", "A1:C4")
 
 
+def test_a_workbook_grows_below_its_total():
+    book = openpyxl.Workbook()
+    for row in (["path", "items"], ["Pets > Dogs", 2], ["Pets > Cats", 3], ["Total", 5]):
+        book.active.append(row)
+    book.active.add_table(Table(displayName="Terms", ref="A1:B4", totalsRowCount=1))
+    book.save("book.xlsx")
+    out = grow(formats.read("book.xlsx"), *(("Dogs", label) for label in ("Pug", "Poodle", "Beagle")))
+    assert len(formats.read(out).taxonomy) == 6
+    assert openpyxl.load_workbook(out).active.tables["Terms"].ref == "A1:B4"
+
+
 def test_a_workbook_that_unpacks_to_far_more_than_its_size_is_refused():
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(40 << 20))

@@ -77,6 +77,8 @@ def change_sheet(data: bytes, title: str, last_row: int, change: GridChange) -> 
         if id in [v for k, v in sheet.items() if k.endswith("}id")]
     )
     tables = [path for path in _links(archive, part).values() if "tables/" in path]
+    # A table's row of totals must stay its last, so such a table cannot reach the new rows.
+    tables = [path for path in tables if b'totalsRowCount="1"' not in archive.read(path)]
     parts = {name: archive.read(name).decode() for name in (part, *tables)}
     parts[part] = _with_cells(parts[part], last_row, change)
     width = max((len(cells) for _, cells in change.rows), default=0)

@@ -88,6 +88,14 @@ def test_yaml_that_others_load_keeps_labels_as_text():
     assert yaml.safe_load(out.read_text())["Animals"]["Dogs"][2:] == labels
 
 
+def test_yaml_values_that_are_filled_in_keep_their_type():
+    shared = {"active": True, "tax": 0.2, "shop": "7"}
+    rows = [(1, "Pets", None, 1), (2, "Dogs", 1, 2), (3, "Cats", 1, 2), (4, "Manx", 3, 3), (5, "Pug", 2, 3)]
+    records = [dict(zip(("id", "name", "parent", "level"), row, strict=True)) | shared for row in rows]
+    out = grow(read("t.yaml", yaml.safe_dump(records[:-1])), ("Dogs", "Pug"))
+    assert yaml.safe_load(out.read_text()) == records
+
+
 def test_number_ids_stay_numbers():
     added = json.loads(grow(read("flat.json"), ("Dogs", "Pug")).read_text())["categories"][-1]
     assert added == {"id": 71, "title": {"en": "Pug"}, "parentId": 20, "synonyms": []}

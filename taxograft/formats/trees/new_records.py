@@ -138,10 +138,9 @@ class RecordWriter:
             if key in known:
                 record[key] = known[key]
             elif rule and (derived := rule(id)) is not None:
-                is_number = type(value) is int and str(derived).isdecimal()
-                record[key] = (
-                    str(derived) if isinstance(value, str) else int(derived) if is_number else derived
-                )
+                # YAML's unquoted values are a kind of text, so they too go on in their own type.
+                is_alike = isinstance(value, str) or (type(value) is int and str(derived).isdecimal())
+                record[key] = type(value)(derived) if is_alike else derived
             elif isinstance(value, list | dict):
                 record[key] = type(value)()
             elif value is None and key in records.fields.child_keys:

@@ -14,11 +14,12 @@ from taxograft.formats.trees.patching import Span
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_TYPED = re.compile(r"[-+.]?\d[\d.:-]*|true|false|yes|no", re.IGNORECASE)
 _NO_KEY = object()
 
 
 class _Bare(str):
-    """A number written without quotes. It is kept as text, since 007 and 1.10 are ids and labels."""
+    """A number, a date or a flag without quotes. It is kept as text, since 007 and 1.10 are ids too."""
 
     __slots__ = ()
 
@@ -101,7 +102,7 @@ class _Reader:
     def _scalar(self, event: Any) -> None:
         value = event.value
         if not event.style:
-            value = None if value in _NULLS else _Bare(value) if value.isdecimal() else value
+            value = None if value in _NULLS else _Bare(value) if _TYPED.fullmatch(value) else value
         if event.anchor:
             self._anchors[event.anchor] = value, 1
         self._put(value, self._span(event) if self._with_spans else None, 1, event)

@@ -37,6 +37,12 @@ def test_inline_input_that_is_no_taxonomy(data):
         formats.from_inline(data)
 
 
+@pytest.mark.parametrize("children", [[], ["Dogs"]])
+def test_a_key_called_path_that_gives_no_hierarchy(children):
+    data = [{"name": "Pets", "icon_path": "icons/pets.svg" if children else "", "children": children}]
+    assert [concept.label for concept in formats.from_inline(data)] == ["Pets", *children]
+
+
 def test_concepts_may_be_called_like_keys():
     data = {"Data": {"Names": {}, "Titles": ["Label"], "Children": {}}}
     assert paths_of(formats.from_inline(data)) >= {"Data > Titles > Label", "Data > Children"}

@@ -59,7 +59,7 @@ class Records:
         self.identity: Identity = "id" if self.id_key or self._keyed else "label" if self.is_flat else "path"
         if self.is_flat:
             self._read_flat(listed)
-        elif not is_nested and "path" in fields.keys:
+        elif not children and any(_text(record.get(fields.key("path") or "")) for _, record, _ in listed):
             self._read_paths(listed)
         else:
             for collection in collections:

@@ -15,13 +15,16 @@ from taxograft.taxonomy import Name
 _BULLET = r"[-*+•◦▪]|--+|[├└]─+|[|`]--"
 _NUMBER = r"(?:\d+\.)*\d+[.)]|(?:\d+\.)+\d+"
 _ITEM = re.compile(rf"((?:[ \t\xa0│]|\|(?=  ))*)((?:#{{1,6}}|{_BULLET}|{_NUMBER})[ \t]+|)(.*)")
-_MARKUP = re.compile(r"\*\*(.+)\*\*|__(.+)__|`(.+)`|\[(.+)\]\(\S*\)")
+_MARKUP = re.compile(
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])|(?P<entity>&#?\w+;)|\*\*(.+?)\*\*|\b__(.+?)__\b|`(.+?)`"
+    r"|\[((?:[^\[\]\\]|\\.|\[[^\[\]]*\])+)\]\((?:[^\s()]|\([^\s()]*\))*\)"
+)
 _SPECIAL_IN_MARKDOWN = re.compile(r"[\\*_`\[\]<]|&(?=#?\w+;)|^[-+#>]|(?<=\d)[.)](?= |$)")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|(&#?\w+;)")
 _NOT_CONTENT = re.compile(
     r"(?ms)\A---\r?\n.*?^---|^```.*?^```|<!--.*?-->|^[ \t]*([-*_=])(?: ?\1){2,}[ \t\r]*$"
 )
 _BELOW_HEADINGS = 10
+MARKDOWN = (".md", ".markdown")
 CODE_FENCE = "```"
 """What stays around text that was copied from a chat or a README."""
 
@@ -64,13 +67,22 @@ def markdown_text(label: str) -> str:
     return _SPECIAL_IN_MARKDOWN.sub(r"\\\g<0>", label)
 
 
+def _without_markup(text: str) -> str:
+    def shown(match: re.Match[str]) -> str:
+        if match["entity"]:
+            return html.unescape(match["entity"])
+        return match["escaped"] or _without_markup(match[match.lastindex or 0])
+
+    return _MARKUP.sub(shown, text)
+
+
 class Outline(Source):
     format = "an outline"
     identity = "path"
 
     def __init__(self, given: GivenFile, file: TextFile) -> None:
         self._file = file
-        self._is_markdown = given.path.suffix.lower() in (".md", ".markdown")
+        self._is_markdown = given.path.suffix.lower() in MARKDOWN
         self._items: dict[str, _Item] = {}
         self._lines: dict[str, int] = {}
         self._step = ""
@@ -127,11 +139,7 @@ class Outline(Source):
         return entries
 
     def _label(self, text: str) -> str:
-        if not self._is_markdown:
-            return unprotected(text)
-        if marked := _MARKUP.fullmatch(text):
-            text = marked[marked.lastindex or 0]
-        return clean(_ESCAPED.sub(lambda match: match[1] or html.unescape(match[2]), text))
+        return clean(_without_markup(text)) if self._is_markdown else unprotected(text)
 
     def _text(self, label: str, item: _Item) -> str:
         if self._is_markdown:

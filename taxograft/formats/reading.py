@@ -11,7 +11,7 @@ from typing import Any
 from taxograft.errors import InputError
 from taxograft.formats.bad_file import BadFileError, naming
 from taxograft.formats.files import read_bytes
-from taxograft.formats.outline import Outline
+from taxograft.formats.outline import MARKDOWN, Outline
 from taxograft.formats.path_list import PathList, is_path_list
 from taxograft.formats.source import GivenFile, Source
 from taxograft.formats.tables.delimited import Delimited, is_delimited
@@ -22,23 +22,10 @@ from taxograft.formats.trees.tree import Tree
 from taxograft.taxonomy import Taxonomy
 
 _RDF = (".ttl", ".rdf", ".owl", ".ofn", ".nt", ".jsonld", ".xml", ".rdfs", ".skos", ".n3")
-_SAVE_AS = dict.fromkeys((".numbers",), "Save it as .xlsx or .csv") | dict.fromkeys(
+_SAVE_AS = {".numbers": "Save it as .xlsx or .csv"} | dict.fromkeys(
     (".gz", ".zip", ".bz2", ".xz"), "Unpack it"
 )
-SUFFIXES = (
-    *DELIMITED,
-    *WORKBOOKS,
-    *_RDF,
-    ".txt",
-    ".md",
-    ".json",
-    ".yaml",
-    ".yml",
-    ".obo",
-    ".ofn",
-    ".xls",
-    ".ods",
-)
+SUFFIXES = (*DELIMITED, *WORKBOOKS, *_RDF, *MARKDOWN, ".txt", ".json", ".yaml", ".yml", ".obo")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", re.IGNORECASE)
 
 
@@ -117,9 +104,11 @@ def _parse_text(given: GivenFile, file: TextFile, suffix: str) -> Source:
         from taxograft.formats.trees.json_text import JsonText
 
         return Tree(given, JsonText(file))
-    if suffix != ".md" and (given.columns or is_delimited(file)):
+    if suffix in MARKDOWN:
+        return Outline(given, file)
+    if given.columns or is_delimited(file):
         return Table(given, Delimited(file, suffix))
-    return PathList(given, file) if suffix != ".md" and is_path_list(file) else Outline(given, file)
+    return PathList(given, file) if is_path_list(file) else Outline(given, file)
 
 
 def _syntax_of(text: str, suffix: str) -> str:

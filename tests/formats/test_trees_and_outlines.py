@@ -54,6 +54,14 @@ def test_one_name_under_two_parents_is_two_concepts():
     assert grow(source, ("Shirts", "Women")).read_text() == "Hats > Women\nShirts > Men\nShirts > Women\n"
 
 
+@pytest.mark.parametrize("name", ["t.md", "t.markdown"])
+def test_markup_anywhere_in_a_label_is_taken_off(name):
+    content = "- **Fruit** and **Nuts**\n  - [**Pears**](w/Pear_(fruit)) (ripe)\n  - `Figs` \\*\\*dry\\*\\*\n"
+    content += "\nSee A > B\nand C > D\nand E > F\nand G > H\n"
+    labels = [concept.label for concept in read(name, content).taxonomy]
+    assert labels == ["Fruit and Nuts", "Pears (ripe)", "Figs **dry**"]
+
+
 def test_labels_that_begin_with_a_number_are_not_ids():
     source = read("t.txt", "3D Printers\n3D Printers > Resin\n4K Screens\n4K Screens > Size >50\n")
     assert paths_of(source.taxonomy) == {

@@ -79,7 +79,7 @@ def _open(data: bytes, suffix: str, encoding: str | None) -> "_Table | _JsonLine
         for index in sorted(head, key=lambda index: sum(map(bool, grid.rows[index])) < 2):
             if columns := item_columns(grid.rows[index]):
                 return _Table(grid, index, columns)
-    if grids and not any(any(row[2:]) or (len(row) > 1 and row[1]) for row in grids[0].rows):
+    if grids and not any(any(row[1:]) for row in grids[0].rows):
         return _Table(grids[0], -1, ItemColumns(0))
     raise BadFileError("no column holds the items' text. Name one title, name, text or query.")
 
@@ -99,15 +99,16 @@ class _Table:
 
     def rows(self) -> Iterator[ItemRow]:
         grid = self._grid
+        heading = grid.rows[self._header] if self._header >= 0 else []
         for index in range(self._header + 1, len(grid.rows)):
-            cells, heading = grid.rows[index], grid.rows[self._header]
-            if isinstance(grid, Delimited) and any(cells[len(heading) :]):
+            cells = grid.rows[index]
+            if heading and isinstance(grid, Delimited) and any(cells[len(heading) :]):
                 raise BadFileError(
                     "this row has more cells than the header. Put quotation marks around a text "
                     "that has the separator in it.",
                     grid.line_of(index),
                 )
-            if self._header < 0 or cells != heading:
+            if cells != heading:
                 yield _row(index, grid.line_of(index), cells, self._columns)
 
     def changed(self, changes: Changes, notes: list[str]) -> bytes:
@@ -140,11 +141,10 @@ class _Lines:
         edits = []
         for index, values in changes.items():
             line = lines[index].rstrip("\r\n")
-            new = self._with(line, values, index + 1)
-            edits.append((starts[index], starts[index] + len(line), new))
+            edits.append((starts[index], starts[index] + len(line), self._with(line, values)))
         return self._file.edited(edits)
 
-    def _with(self, line: str, values: Sequence[str], number: int) -> str:
+    def _with(self, line: str, values: Sequence[str]) -> str:
         indent = len(line) - len(line.lstrip())
         return line[:indent] + line[indent:].partition("\t")[0] + "\t" + values[0]
 
@@ -171,7 +171,7 @@ class _JsonLines(_Lines):
             cells = ["" if v is None else str(v).encode(errors="replace").decode() for v in values]
             yield _row(index, index + 1, cells, columns)
 
-    def _with(self, line: str, values: Sequence[str], number: int) -> str:
+    def _with(self, line: str, values: Sequence[str]) -> str:
         keys = [self._keys[column] for column in self._columns.categories] or [_NEW_COLUMN]
         for key, value in zip(keys, values, strict=True):
             start, end, lead = _value_span(line, key)

@@ -1,5 +1,6 @@
 """A file of terms: a line each, or a table."""
 
+from functools import reduce
 from pathlib import Path
 
 from taxograft.errors import InputError
@@ -28,8 +29,12 @@ def read_terms(path: Path) -> dict[str, str]:
                 return {row.get(term, ""): row.get(meaning, "") for row in cells}
     if rows and all(sum(map(bool, row)) > 1 for row in rows):
         raise InputError(f'{path} has several columns. Head the one that holds the terms with "term".')
-    # A list that was only saved as .csv may have a comma in a term.
-    return dict.fromkeys((",".join(filter(None, row)) for row in rows), "")
+    # A list that was only saved as .csv may have a comma in a term. Reading drops the space after it.
+    return dict.fromkeys((reduce(_rejoined, filter(None, row)) for row in rows), "")
+
+
+def _rejoined(before: str, after: str) -> str:
+    return before + ("," if (before[-1] + after[0]).isdecimal() else ", ") + after
 
 
 def _heads_terms(cell: str) -> bool:

@@ -32,7 +32,7 @@ def read_documents(given: Path | str, locate: Callable[[Path | str], Path] = Pat
     if not path.exists():
         raise InputError(f"There is no file or folder {given}. Check its name.")
     for inside in _files_in(path) if path.is_dir() else [Path()]:
-        name = (Path(given) / inside).as_posix().encode(errors="replace").decode()
+        name = _well_formed((Path(given) / inside).as_posix())
         try:
             yield from _read_file(locate(path / inside), name)
         except (InputError, BadFileError) as error:
@@ -79,5 +79,5 @@ def _from_line(line: str, name: str, number: int) -> Document:
 
 
 def _well_formed(text: str) -> str:
-    """JSON and PDF can hold half of a surrogate pair, which no file can."""
+    """JSON, PDF and file names can hold half of a surrogate pair, which UTF-8 cannot."""
     return text.encode(errors="replace").decode()

@@ -201,11 +201,11 @@ class Obo(Source):
         ]
 
     def extended(self, change: Change) -> bytes:
-        def synonym_lines(id: str) -> list[str]:
-            return [self._synonym(Detail("exact", name)) for name in change.synonyms.get(id, ())]
+        def synonyms(id: str) -> list[Detail]:
+            return [Detail("exact", name) for name in change.synonyms.get(id, ())]
 
         grown = change.taxonomy
-        after = {self._terms[id].synonyms_after: synonym_lines(id) for id in change.old_synonyms()}
+        after = {self._terms[id].synonyms_after: self._clauses(synonyms(id)) for id in change.old_synonyms()}
         namespaces = {id: term.namespace for id, term in self._terms.items()}
         for id, parent in change.new.items():
             namespace = namespaces[id] = namespaces[parent]
@@ -216,12 +216,7 @@ class Obo(Source):
                     f"id: {id}",
                     f"name: {_escaped(grown.label(id))}",
                     *([f"namespace: {namespace}"] if namespace else []),
-                    *self._clauses(
-                        [
-                            *change.details.get(id, ()),
-                            *(Detail("exact", name) for name in change.synonyms.get(id, ())),
-                        ]
-                    ),
+                    *self._clauses([*change.details.get(id, ()), *synonyms(id)]),
                     f"is_a: {parent} ! {grown.label(parent)}",
                 ]
             )

@@ -26,9 +26,8 @@ class Duplicates:
     def claim(self, parent: str, label: str) -> tuple[str, str | None]:
         """Equal for two new names of which only one may be added."""
         key = name_key(label)
-        return key if self._variants else exact_key(
-            label
-        ), parent if self._homonyms or key in self._repeated else None
+        within = parent if self._homonyms or key in self._repeated else None
+        return key if self._variants else exact_key(label), within
 
     def twin(self, taxonomy: Taxonomy, parent: str, label: str) -> str | None:
         """The concept that `label` would repeat under `parent`.

@@ -103,10 +103,10 @@ class Taxonomy:
 
     def walk(self, tops: Iterable[str] | None = None) -> Iterator[str]:
         """The tops (by default the roots) and all below them, depth first, each once."""
-        return _reach(self.roots() if tops is None else list(tops), self._children)
+        return reach(self.roots() if tops is None else list(tops), self._children)
 
     def ancestors(self, id: str) -> set[str]:
-        return set(_reach(self.parents(id), self._parents))
+        return set(reach(self.parents(id), self._parents))
 
     def named(self, label: str) -> Sequence[str]:
         """Concepts with this label or exact synonym, in any language, across case, spacing and plural."""
@@ -255,7 +255,8 @@ class Taxonomy:
         return id
 
 
-def _reach(starts: Sequence[str], links: dict[str, list[str]]) -> Iterator[str]:
+def reach(starts: Sequence[str], links: dict[str, list[str]]) -> Iterator[str]:
+    """The starts and all that their links lead to, depth first, each once."""
     seen = set()
     stack = list(reversed(starts))
     while stack:

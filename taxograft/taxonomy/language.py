@@ -44,9 +44,14 @@ _LEAD_PER_CHARACTER = 0.3
 _ENGLISH_LEAD = 0.3
 
 
+def primary_language(tag: str | None) -> str:
+    """As "pt" for "pt-BR". Where nothing says, it is English."""
+    return (tag or "en").lower().partition("-")[0]
+
+
 def language_name(tag: str | None) -> str:
     """The name that a prompt uses; empty for English, which needs no mention."""
-    code = (tag or "en").lower().partition("-")[0]
+    code = primary_language(tag)
     return "" if code == "en" else LANGUAGE_NAMES.get(code, f'the language with the tag "{tag}"')
 
 
@@ -61,7 +66,7 @@ def guess_language(taxonomy: Taxonomy) -> str:
 
 def is_written_in(sentence: str, tag: str) -> bool:
     """False only where another language has a clear lead."""
-    code = tag.lower().partition("-")[0]
+    code = tag and primary_language(tag)
     if code not in LANGUAGE_NAMES:
         return True
     scores = dict(_identifier().rank(sentence.lower()))
@@ -72,7 +77,7 @@ class HouseLanguage:
     """A name is too short to identify, so only another script or plain English counts as foreign."""
 
     def __init__(self, taxonomy: Taxonomy) -> None:
-        self._code = (taxonomy.language or "en").lower().partition("-")[0]
+        self._code = primary_language(taxonomy.language)
         self._words = {word for concept in taxonomy for word in words(concept.label)}
         self._scripts = {"LATIN", *map(script_of, self._words)}
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from taxograft.taxonomy.hierarchy import reach
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.triples import Edge, Triple
 
@@ -33,18 +34,9 @@ def _drop_cycles(triples: Sequence[Triple]) -> None:
     parents: dict[str, list[str]] = defaultdict(list)
     with_children: set[str] = set()
     for (child, parent), support in sorted(links.items(), key=lambda link: -sum(t.score for t in link[1])):
-        if child in with_children and _reaches(parents, parent, child):
+        if child in with_children and child in reach([parent], parents):
             for triple in support:
                 triple.reason = f'cycle: better supported links put "{parent}" below "{child}"'
         else:
             parents[child].append(parent)
             with_children.add(parent)
-
-
-def _reaches(parents: dict[str, list[str]], start: str, goal: str) -> bool:
-    seen, stack = {start}, [start]
-    while stack and goal not in seen:
-        fresh = set(parents.get(stack.pop(), ())) - seen
-        seen |= fresh
-        stack += fresh
-    return goal in seen

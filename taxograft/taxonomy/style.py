@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from taxograft.taxonomy.labels import readable
+from taxograft.taxonomy.language import primary_language
 
 Case = Literal["lower", "sentence", "title", "upper", "camel", "lower-camel", "snake", "kebab"]
 
@@ -31,7 +32,7 @@ _WEIGHT_OF_WHOLE = 3
 
 class Style:
     def __init__(self, labels: Iterable[str], language: str | None = None) -> None:
-        code = (language or "en").lower().partition("-")[0]
+        code = primary_language(language)
         # There a capital marks a noun, and is no matter of style.
         self._nouns_have_capitals = code in ("de", "gsw", "lb")
         self._minor = _MINOR_WORDS if code == "en" else _MINOR_WORDS | _MINOR_OUTSIDE_ENGLISH

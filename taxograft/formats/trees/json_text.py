@@ -8,6 +8,7 @@ from typing import Any
 
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.builder import TOO_DEEP
+from taxograft.formats.conventions import commonest
 from taxograft.formats.text_file import Edit
 from taxograft.formats.trees.patching import DataText, Span
 
@@ -18,11 +19,8 @@ _DECODER = json.JSONDecoder(strict=False)
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
-        seen = set()
-        for key, value in pairs:
-            if key in seen or (value and value != mapping[key]):
-                raise BadFileError(f'the key "{key}" stands twice in one object. Merge the two.')
-            seen.add(key)
+        key = commonest((key for key, _ in pairs), "")
+        raise BadFileError(f'the key "{key}" stands twice in one object. Merge the two.')
     return mapping
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from itertools import pairwise
 
 from taxograft.formats.builder import clean
 from taxograft.formats.paths import MARKS, Separator
@@ -64,7 +64,7 @@ class Header:
         mentioned = {text for text in set(remarks.values()) if any(_begins_at(cell, text) for cell in cells)}
         return [
             number
-            for number, after in zip_longest(numbers, numbers[1:])
+            for number, after in pairwise([*numbers, -1])
             if number not in remarks
             or remarks[number] in mentioned
             or (after == number + 1 and after not in remarks and _indent(rows[after]) > _indent(rows[number]))

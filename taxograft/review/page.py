@@ -14,6 +14,7 @@ from taxograft.review.file_review import FileReview
 from taxograft.review.page_feed import Feed
 from taxograft.review.server import LocalServer, reads, writes
 from taxograft.workspace.deciding import Answer, ConflictError, decide
+from taxograft.workspace.output import output_names
 from taxograft.workspace.pending import PendingChanges
 
 _ANY_TAB = "page:"
@@ -111,5 +112,4 @@ class ReviewPage:
             )
 
     def _result_name(self) -> str:
-        path = self._review.path
-        return f"{path.stem}.reviewed{path.suffix}"
+        return next(output_names(self._review.path, "reviewed"))

@@ -29,7 +29,7 @@ class FileReview:
         """The file is read as the newest run read it, unless the options say otherwise."""
         self.path = path
         self.store = store
-        options = store.reading_options()
+        options = store.reading_options(path)
         self._language = language or options["language"]
         self._columns = dict(columns or options["columns"])
         self._encoding = encoding or options["encoding"]

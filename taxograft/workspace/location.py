@@ -142,7 +142,7 @@ def _holds_a_version_of(folder: Path, source: Path, *, if_empty: bool = True) ->
     if (known := store.newest_snapshot()) is None:
         return if_empty
     try:
-        return resembles(known, formats.read(source, **store.reading_options()).taxonomy)
+        return resembles(known, formats.read(source, **store.reading_options(source)).taxonomy)
     except InputError:
         return False
 

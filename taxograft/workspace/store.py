@@ -102,14 +102,13 @@ class Store(Database):
             row = db.execute("SELECT fingerprint FROM snapshots ORDER BY rowid DESC LIMIT 1").fetchone()
         return self.snapshot(row[0]) if row else None
 
-    def reading_options(self) -> dict[str, Any]:
-        """How the newest run read its file."""
+    def reading_options(self, path: Path) -> dict[str, Any]:
+        """How the newest run read its file. A converted output has our own columns and encoding."""
         settings = next((run.settings for run in reversed(self.runs())), {})
-        return {
-            "language": settings.get("language"),
-            "columns": settings.get("columns") or {},
-            "encoding": settings.get("encoding"),
-        }
+        columns, encoding = settings.get("columns") or {}, settings.get("encoding")
+        if (columns or encoding) and self._is_converted(path):
+            columns, encoding = {}, None
+        return {"language": settings.get("language"), "columns": columns, "encoding": encoding}
 
     def keep_snapshot(self, taxonomy: Taxonomy) -> str:
         """Keep the taxonomy that a decision refers to, so that its concepts can be found after edits."""
@@ -194,6 +193,16 @@ class Store(Database):
     def file_key(self, role: str, path: Path) -> str:
         """Under this name the store remembers a file that is its "output", or has "joined" it."""
         return f"{role}:{os.path.relpath(path.resolve(), self.folder.resolve().parent)}"
+
+    def _is_converted(self, path: Path) -> bool:
+        """Whether a file with this extension was first an output, and not the source of one."""
+        query = "SELECT json_extract(payload, '$.source'), place FROM events WHERE kind = 'write'"
+        with self.reading() as db:
+            for source, out in db.execute(f"{query} ORDER BY number"):
+                for file, is_output in ((source, False), (out, True)):
+                    if file and Path(file).suffix.lower() == path.suffix.lower():
+                        return is_output
+        return False
 
     def _runs(self, clause: str, *values: str) -> list[Run]:
         with self.reading() as db:

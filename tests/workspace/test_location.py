@@ -207,3 +207,17 @@ def test_the_output_of_an_output_gets_the_next_number():
     files = [*rounds, "food.reviewed-3.csv"]
     assert {path.name for path in Path().glob("*.csv")} == set(files)
     assert [len(concepts(file)) for file in files] == [7, 8, 9, 10]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"encoding": "windows-1250"}, {"columns": {"id": "id", "label": "label", "parent_id": "parent"}}],
+)
+def test_a_converted_output_is_read_without_the_originals_columns_and_encoding(options):
+    file = Path("food.csv")
+    file.write_text(FOOD.replace("Milk", "Mléčné"), encoding=options.get("encoding", "utf-8"))
+    expand(file, **options)
+    command("apply", file, "-o", "food.ttl")
+    assert "4 new concepts" in command("apply", "food.ttl", "--accept-above", 0).stdout
+    for name in ("food.csv", "food.reviewed.ttl"):
+        assert opened(name).source.taxonomy.named("Mléčné")

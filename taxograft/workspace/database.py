@@ -58,6 +58,14 @@ def read_meta(folder: Path, *patterns: str) -> dict[str, Any]:
         return {name: json.loads(value) for name, value in db.execute(query, patterns)}
 
 
+def path_from(folder: Path, path: Path) -> str:
+    """Relative, except to another drive on Windows."""
+    try:
+        return os.path.relpath(path.resolve(), folder)
+    except ValueError:
+        return str(path.resolve())
+
+
 class Database:
     """Connects for each transaction, so that any thread or process may use it."""
 
@@ -80,7 +88,7 @@ class Database:
 
     def relative(self, path: Path) -> str:
         """How the record names a file, so that a project folder can be moved or copied with its workspace."""
-        return os.path.relpath(path.resolve(), self.folder.resolve())
+        return path_from(self.folder.resolve(), path)
 
     def restrict_to_readers_of(self, *sources: Path) -> None:
         """A named folder that holds other things too is the user's to manage."""

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +12,7 @@ from typing import Any, Literal
 
 from taxograft.taxonomy import Proposal, Taxonomy
 from taxograft.taxonomy.details import merged_details
-from taxograft.workspace.database import Database
+from taxograft.workspace.database import Database, path_from
 
 Status = Literal["pending", "done", "failed"]
 
@@ -192,7 +191,7 @@ class Store(Database):
 
     def file_key(self, role: str, path: Path) -> str:
         """Under this name the store remembers a file that is its "output", or has "joined" it."""
-        return f"{role}:{os.path.relpath(path.resolve(), self.folder.resolve().parent)}"
+        return f"{role}:{path_from(self.folder.resolve().parent, path)}"
 
     def _is_converted(self, path: Path) -> bool:
         """Whether a file with this extension was first an output, and not the source of one."""

@@ -221,3 +221,13 @@ def test_a_converted_output_is_read_without_the_originals_columns_and_encoding(o
     assert "4 new concepts" in command("apply", "food.ttl", "--accept-above", 0).stdout
     for name in ("food.csv", "food.reviewed.ttl"):
         assert opened(name).source.taxonomy.named("Mléčné")
+
+
+def test_a_file_may_be_on_another_drive_than_its_record(monkeypatch):
+    def across_drives(path, start):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    with monkeypatch.context() as windows:
+        windows.setattr(os.path, "relpath", across_drives)
+        command("apply", with_a_rejection())
+        assert expand("food.reviewed.csv", seed=1) == REST

@@ -56,7 +56,7 @@ def estimate(file: Path, settings: ExpandSettings, workspace: Path | None = None
         store = Store(workspace)
         if run := last_run(store, settings, taxonomy):
             items = store.items(run.id, "pending") + store.items(run.id, "failed")
-            room = room and room - len(store.proposals(run.id, passed_only=True))
+            room = room and room - sum(not p.synonym_of for p in store.proposals(run.id, passed_only=True))
     if room == 0:
         items = []
     depth = taxonomy.depth()

@@ -4,7 +4,12 @@ from pathlib import Path
 import pytest
 
 import taxograft
+from taxograft.api.estimating import estimate
+from taxograft.engine.defaults import suited
 from taxograft.graph import Access, build_expansion_graph
+from taxograft.settings import ExpandSettings
+from taxograft.sources import memory
+from taxograft.taxonomy import Proposal
 from taxograft.workspace.store import Store
 from tests.faults.scenes import SEED, SHOP, names_under, recorded, shop_file
 from tests.scripted import WordEmbedder, proposing
@@ -137,3 +142,17 @@ def test_dry_run_counts_what_is_left_at_the_measured_pace(server, expand):
     shown = expand("--dry-run").out
     assert "Calls to ollama:tiny: 1\n" in shown
     assert "as in the last such run" in shown
+
+
+def test_dry_run_does_not_count_synonyms_towards_the_limit():
+    file, settings = Path(shop_file()), {"model": "ollama:tiny", "max_new": 1, "validator": "none"}
+    taxonomy, store = taxograft.load(file), Store("workspace")
+    settings = suited(ExpandSettings.parse(settings), taxonomy)
+    run = store.open_run(
+        "expand", settings.essentials() | {"identity": []}, taxonomy, memory.items(taxonomy, settings)
+    )
+    before, root = estimate(file, settings, store.folder), taxonomy.roots()[0]
+    store.commit_wave(
+        run.id, 0, [], [Proposal(root, ["Shop"], name, synonym_of=root) for name in ("Store", "Mart")]
+    )
+    assert estimate(file, settings, store.folder) == before

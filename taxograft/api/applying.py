@@ -69,9 +69,7 @@ def apply(
     store.restrict_to_readers_of(path)
     # Of two at once, the second reads the file when the first has written it.
     with FileLock(store.folder / "apply.lock", mode=store.path.stat().st_mode & 0o666):
-        review = FileReview(
-            path, store, language=language, columns=columns, encoding=encoding, id_range=id_range
-        )
+        review = FileReview(path, store, language=language, columns=columns, encoding=encoding)
         board, source = review.board, review.source
         _check_targets(path, sheet, out, kgcl, robot)
         if robot is not None:

@@ -1,6 +1,7 @@
 """A taxonomy file together with its workspace's proposals."""
 
 import hashlib
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class FileReview:
         self._language = language or options["language"]
         self._columns = dict(columns or options["columns"])
         self._encoding = encoding or options["encoding"]
-        self.id_range = id_range
+        self._id_range = id_range
         self._load()
 
     def require_runs(self) -> None:
@@ -43,17 +44,19 @@ class FileReview:
                 "Run expand first, or name its workspace with --workspace."
             )
 
-    def refresh(self) -> bool:
-        """Take in other processes' decisions. True if the file or the runs had changed too."""
+    def refresh(self) -> None:
+        """Take in other processes' decisions and runs, and edits to the file."""
         if self._stamp() == self._loaded:
             self.board.refresh()
-            return False
-        self._load()
-        return True
+        else:
+            self._load()
 
-    def write(self, pending: PendingChanges, out: Path, *, kept: bool = True) -> list[str]:
-        """Returns the format's notes. A download is not `kept` at `out`."""
-        return write_pending(self.board, self.source, pending, out, self.id_range, kept=kept).notes
+    def download(self, name: str) -> bytes:
+        """The file with what is accepted. This counts as a write."""
+        with tempfile.TemporaryDirectory() as folder:
+            out, pending = Path(folder) / name, PendingChanges.accepted(self.board)
+            write_pending(self.board, self.source, pending, out, self._id_range, kept=False)
+            return out.read_bytes()
 
     def write_sheet(self, path: Path, *, dropped: bool = False) -> int:
         """Write a row for each proposal, and return how many."""

@@ -1,8 +1,6 @@
 """What the review page asks for: changes, decisions, undo and the result."""
 
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -59,7 +57,7 @@ class ReviewPage:
             # Not as a failed request, so that the tab gets the other decision along with the refusal.
             return {"refused": str(error)}
         step = board.log.last_step(place) if count else None
-        return {"count": count, "first": next(iter(step.ids), None) if step else None}
+        return {"first": next(iter(step.ids), None) if step else None}
 
     def _require_unchanged(self, labels: Any) -> None:
         """The file may have been edited behind a dialog, and have given a chosen id to another concept."""
@@ -103,13 +101,9 @@ class ReviewPage:
 
     def _download(self, body: Json) -> Response:
         self._review.refresh()
-        with tempfile.TemporaryDirectory() as folder:
-            out = Path(folder) / self._result_name()
-            self._review.write(PendingChanges.accepted(self._review.board), out, kept=False)
-            disposition = f"attachment; filename*=utf-8''{quote(out.name)}"
-            return Response(
-                out.read_bytes(), 200, {"Content-Disposition": disposition}, "application/octet-stream"
-            )
+        name = self._result_name()
+        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}"}
+        return Response(self._review.download(name), 200, headers, "application/octet-stream")
 
     def _result_name(self) -> str:
         return next(output_names(self._review.path, "reviewed"))

@@ -12,9 +12,9 @@ from taxograft.review.sheet_details import texts_of
 from taxograft.review.sheet_matching import MatchedRows
 from taxograft.review.sheet_rows import Row, exported_row, is_garbled, read_sheet_rows
 from taxograft.taxonomy.labels import name_key
-from taxograft.workspace.answers import MAX_TEXT_LENGTH
+from taxograft.workspace.answers import MAX_TEXT_LENGTH, clean_label
 from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.deciding import Answer, DecisionRequest, clean_label, decide
+from taxograft.workspace.deciding import Answer, DecisionRequest, decide
 from taxograft.workspace.entries import OWN
 from taxograft.workspace.event_log import Statement
 from taxograft.workspace.pending import LeftOut, some

@@ -9,8 +9,9 @@ from taxograft.review.sheet_rows import Row
 from taxograft.taxonomy import Concept
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import exact_key, name_key
+from taxograft.workspace.answers import clean_label
 from taxograft.workspace.board import Board, Entry
-from taxograft.workspace.deciding import clean_label, own_id
+from taxograft.workspace.deciding import own_id
 from taxograft.workspace.entries import goes_by
 from taxograft.workspace.migration import FORMER_IDS
 

@@ -6,7 +6,7 @@ from typing import Any
 from taxograft.errors import InputError
 from taxograft.review.server import LocalServer, reads, writes
 from taxograft.review.study import CRITERIA, Study
-from taxograft.workspace.deciding import clean_label
+from taxograft.workspace.answers import clean_label
 
 
 class StudyPage:

@@ -9,22 +9,18 @@ from taxograft.taxonomy import Evidence, Proposal
 from taxograft.taxonomy.details import overlaid
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import exact_key
-from taxograft.workspace.answers import Answer, DecisionRequest, clean_label
+from taxograft.workspace.answers import Answer, DecisionRequest
 from taxograft.workspace.board import Board, Entry, shown_score
 from taxograft.workspace.described import edits_of
 from taxograft.workspace.entries import OWN
 from taxograft.workspace.event_log import Decision, Reference, Statement
 from taxograft.workspace.misfits import misfits
 
-__all__ = ["Answer", "ConflictError", "DecisionRequest", "above", "clean_label", "decide", "own_id"]
+__all__ = ["Answer", "ConflictError", "DecisionRequest", "decide", "own_id"]
 
 
 class ConflictError(InputError):
     """Someone has decided otherwise since the reviewer last looked."""
-
-    def __init__(self, message: str, ids: list[str]) -> None:
-        super().__init__(message)
-        self.ids = ids
 
 
 def own_id(parent_id: str, label: str) -> str:
@@ -69,7 +65,7 @@ def decide(
     if rivals and rows is None:
         id, rival = next(iter(rivals.items()))
         message = f'"{board.entries[id].proposal.label}" was {rival} meanwhile. Look at it, and decide again.'
-        raise ConflictError(message, list(rivals))
+        raise ConflictError(message)
     contested = {id: draft.pop(id) for id in rivals}
     while draft and (causes := misfits(board, draft)):
         for id, cause in causes.items():
@@ -77,7 +73,7 @@ def decide(
             del draft[id]
     if answer.accept_above is not None:
         entries = board.arranged(draft) if draft else board.entries
-        for id in above(entries, answer.accept_above, among):
+        for id in _above(entries, answer.accept_above, among):
             concept = entries[id].synonym_of
             decision = (
                 Decision("synonym", None, _concept(board, concept)) if concept else Decision("accepted")
@@ -90,7 +86,7 @@ def decide(
     return len(draft) + len(contested) + len(became)
 
 
-def above(entries: dict[str, Entry], score: float, among: Container[str] | None = None) -> list[str]:
+def _above(entries: dict[str, Entry], score: float, among: Container[str] | None) -> list[str]:
     """Undecided proposals that show at least this score, unless a proposed parent would stay unaccepted."""
     chosen: dict[str, None] = {}
     for entry in sorted(entries.values(), key=lambda entry: entry.level):

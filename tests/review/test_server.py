@@ -29,7 +29,8 @@ def test_only_the_page_itself_is_answered(client, review):
     assert client.post(client.base_url.join("/api/decide"), json=accept_all).status_code == 404
     assert review.board.log.current() == {}
     own = {"Origin": f"http://127.0.0.1:{client.base_url.port}", "Sec-Fetch-Site": "same-origin"}
-    assert client.post("api/decide", json=accept_all, headers=own).json()["count"] == 6
+    assert client.post("api/decide", json=accept_all, headers=own).status_code == 200
+    assert len(review.board.log.current()) == 6
     assert "default-src 'self'" in client.get("").headers["Content-Security-Policy"]
 
 

@@ -22,7 +22,7 @@ def show_estimate(file: Path, options: dict[str, Any]) -> None:
     found = estimate(file, settings, existing_workspace(file, options.get("workspace")))
     calls = found.fewest_calls, found.most_calls
     seconds = found.seconds_each or _ASSUMED_SECONDS
-    judged = {"judge": ", and one to the judge for each new name"}.get(settings.validator, "")
+    judged = ", and one to the judge for each new name" if settings.validator == "judge" else ""
     if found.judged:
         judged = f", up to as many again to judge, and {found.test_calls} to test the judge"
     print(f"Concepts to expand: {found.concepts:,}")

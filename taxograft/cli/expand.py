@@ -56,7 +56,7 @@ def _show(file: Path, workspace: Path | None, result: "Result") -> None:
         print(f"New synonyms, for review: {', '.join(proposal.label for proposal in result.synonyms)}")
     print(f"Dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
     print(f"Branches stopped: {tally(stop['reason'] for stop in result.stops)}")
-    low = [p.score or 0 for p in result.proposals if p.reason.startswith("low score")]
+    low = [p.score or 0 for p in result.proposals if p.cause is Reason.LOW_SCORE]
     if low and not result.passed:
         print(f"The best score was {max(low):.2f}. Lower --threshold to pass more; the replies are reused.")
     print(*result.notes, f"Wrote {result.written}. {invitation('addition', file, workspace)}", sep="\n")

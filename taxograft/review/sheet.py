@@ -11,6 +11,7 @@ from taxograft.formats.tables.rows import WORKBOOKS
 from taxograft.review.sheet_details import texts_of
 from taxograft.review.sheet_matching import MatchedRows
 from taxograft.review.sheet_rows import Row, exported_row, is_garbled, read_sheet_rows
+from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
 from taxograft.taxonomy.labels import name_key
 from taxograft.workspace.answers import MAX_TEXT_LENGTH, clean_label
 from taxograft.workspace.board import Board, Entry
@@ -43,13 +44,10 @@ class SheetReading:
         for row, reason in matched.unmatched:
             self._leave_out(row, reason)
         for id in (*matched.own, *matched.by_id):
-            row = matched.own[id][0] if id in matched.own else matched.by_id[id]
+            is_own = id in matched.own
+            row = matched.own[id][0] if is_own else matched.by_id[id]
             try:
-                if (
-                    request := self._own_request(id)
-                    if id in matched.own
-                    else self._request(row, board.entry(id))
-                ):
+                if request := (self._own_request(id) if is_own else self._request(row, board.entry(id))):
                     self._requests[id] = row, request
             except InputError as error:
                 self._leave_out(row, str(error))
@@ -112,7 +110,7 @@ class SheetReading:
         texts = {
             "label": (now.label, proposal.label),
             "parent": (now.parent, proposal.parent),
-            "path": (now.path, " > ".join(proposal.path)),
+            "path": (now.path, PATH_SEPARATOR.join(proposal.path)),
             "synonym_of": (now.synonym_of,),
         }
         cells = {

@@ -30,30 +30,12 @@ _FACT = re.compile(
     r"|country|country code|language|locale)"
 )
 _NO = re.compile(
-    r"(no|n|nope|bad|wrong|discard\w*|omit|disagree|👎|not|never|false|reject\w*|declin\w*|den(y|ied)|drop|skip|exclude\w*|remove|delete|pending"
+    r"(no|n|nope|bad|wrong|discard\w*|omit|disagree|👎|not|never|false|reject\w*|declin\w*|den(y|ied)"
+    r"|drop|skip|exclude\w*|remove|delete|pending"
     r"|nein|falsch|ablehnen|abgelehnt|non|faux|refusé|não|nao|falso|nee|nej|nei|ei|nie|ne|nem|nu|hayır"
     r"|нет|ні|όχι|لا|לא|否|不|いいえ|아니[오요]|[✗✘❌×☐])(\s*[-–,;:(].*)?|(no|not|do not|don't) .*"
 )
-_YES = {
-    "yes",
-    "y",
-    "x",
-    "true",
-    "1",
-    "ok",
-    "accept",
-    "✓",
-    "✔",
-    "✅",
-    "ja",
-    "j",
-    "oui",
-    "sí",
-    "si",
-    "sim",
-    "да",
-    "是",
-}
+_YES = re.compile(r"yes|y|x|true|1|ok|accept|[✓✔✅]|ja|j|oui|sí|si|sim|да|是")
 
 
 def heading(cell: str) -> str:
@@ -93,7 +75,7 @@ def may_hold_decisions(title: str, cells: Sequence[str], decisions: Sequence[Cho
     is_flag = set(words) <= {"0", "1", ""}
     noes = [bool(_NO.fullmatch(word)) or (is_flag and word == "0") for word in words]
     if decisions is None:
-        is_ticked = "" in words and any(words) and set(words) - {""} <= _YES
+        is_ticked = "" in words and any(words) and all(map(_YES.fullmatch, filter(None, words)))
         return bool(_ASKS.search(title)) or any(noes) or is_ticked
     if _ASKS.search(title) or not any(decisions):
         return any(no and decision != "reject" for no, decision in zip(noes, decisions, strict=True))

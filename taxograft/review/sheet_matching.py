@@ -12,7 +12,7 @@ from taxograft.taxonomy.labels import exact_key, name_key
 from taxograft.workspace.answers import clean_label
 from taxograft.workspace.board import Board, Entry
 from taxograft.workspace.deciding import own_id
-from taxograft.workspace.entries import goes_by
+from taxograft.workspace.entries import goes_by, has_label
 from taxograft.workspace.migration import FORMER_IDS
 
 # A "did you mean" compares every label, which is too slow for a sheet that belongs to another file.
@@ -143,10 +143,8 @@ class MatchedRows:
                 raise self._disagreement(self.own[id][0], row)
         else:
             self.own[id] = row, target
-            taken = self._board.label_is_identity and self._tree.named(row.label)
-            if row.decision == "accept" and not (
-                taken and exact_key(row.label) in map(exact_key, self._tree.labels(taken))
-            ):
+            taken = self._board.label_is_identity and has_label(self._tree, row.label)
+            if row.decision == "accept" and not taken:
                 self._tree.add(Concept(id, row.label), target)
 
     def _disagreement(self, one: Row, other: Row) -> _Disagreement:

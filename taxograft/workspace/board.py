@@ -9,7 +9,6 @@ from pathlib import Path
 from taxograft.formats.languages import same_language
 from taxograft.formats.reading import collector_paused
 from taxograft.taxonomy import Detail, Proposal, Taxonomy
-from taxograft.taxonomy.labels import exact_key
 from taxograft.taxonomy.neighbours import Neighbours
 from taxograft.workspace.described import later_drafts, standing_details
 from taxograft.workspace.entries import OWN, Arranger, Entry, State
@@ -127,10 +126,6 @@ class Board:
         ):
             return ()
         return standing_details(entry, self.path(entry), later)
-
-    def is_taken(self, label: str) -> bool:
-        """Whether any concept of the file has this label."""
-        return exact_key(label) in map(exact_key, self.taxonomy.labels(self.taxonomy.named(label)))
 
     def describe(self, step: Step) -> str:
         """The step in a few words, such as `accepted "Yogurt" and 2 more`."""

@@ -80,6 +80,10 @@ def goes_by(taxonomy: Taxonomy, concept_id: str, name: str) -> bool:
     return exact_key(name) in map(exact_key, (concept.label, *concept.synonyms))
 
 
+def has_label(taxonomy: Taxonomy, label: str) -> bool:
+    return exact_key(label) in map(exact_key, taxonomy.labels(taxonomy.named(label)))
+
+
 class Arranger:
     """Hangs each entry below its parent, and finds those that are one and the same."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from taxograft.workspace.board import Board, Entry
+from taxograft.workspace.entries import has_label
 from taxograft.workspace.event_log import Statement
 
 
@@ -46,6 +47,6 @@ def _misfit(board: Board, entry: Entry, entries: dict[str, Entry]) -> str | None
         return f"Another proposal is decided as {name} there. Rename or reject this one."
     if entry.parent_id is None and decision.target and decision.target.id in entries:
         return f"{name} cannot be moved below itself. Choose another parent."
-    if board.label_is_identity and board.is_taken(entry.label):
+    if board.label_is_identity and has_label(board.taxonomy, entry.label):
         return f"The file has a concept {name}, and its labels are its ids. Use another name."
     return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from taxograft.taxonomy import Addition
 from taxograft.taxonomy.labels import exact_key
 from taxograft.workspace.board import Board, Entry
+from taxograft.workspace.entries import has_label
 
 _NAMED = 10
 
@@ -98,6 +99,8 @@ class PendingChanges:
                 return "its parent is no longer in the file", board.locator.is_deleted(parent.written)
             left_out = parent.state in ("accepted", "synonym")
             return "its parent was left out" if left_out else f"its parent is {parent.state}", True
-        if board.label_is_identity and (exact_key(entry.label) in self._names or board.is_taken(entry.label)):
+        if board.label_is_identity and (
+            exact_key(entry.label) in self._names or has_label(board.taxonomy, entry.label)
+        ):
             return "another concept has this label, which is its id here", False
         return None

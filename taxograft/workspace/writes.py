@@ -29,15 +29,16 @@ def record_write(
     in_place = place == store.relative(source.path)
     earlier = [entry for entry in entries if entry.written or (entry.decision and entry.in_file_as)]
     present = {entry.id: entry.in_file_as for entry in earlier if entry.in_file_as} | change.ids
+    new = {p: (id, change.new[id], grown.label(id)) for p, id in change.ids.items() if id in change.new}
     payload = {
         "snapshot": snapshot,
         "source": store.relative(source.path),
         "source_saved": source.path.stat().st_mtime_ns if source.path.exists() else None,
-        "added": [*(p for p, id in change.ids.items() if id in change.new), *(synonyms or ())],
+        "added": [*new, *(synonyms or ())],
         "in_place": in_place,
         "preview": preview and not in_place,
         "scheme": _scheme(source),
-        "new": {p: (id, change.new[id], grown.label(id)) for p, id in change.ids.items() if id in change.new},
+        "new": new,
         "present": {p: (id, grown.label(id)) for p, id in (present | dict(synonyms or {})).items()},
         "removed": {
             e.id: (was.id, was.label, was.snapshot, e.written_at)

@@ -1,4 +1,4 @@
-"""Grow a taxonomy with local language models."""
+"""Grow a taxonomy with language models."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

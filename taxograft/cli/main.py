@@ -23,7 +23,7 @@ from taxograft.cli.train import train
 from taxograft.errors import TaxograftError
 
 app = typer.Typer(
-    help="Grow a taxonomy with local language models.",
+    help="Grow a taxonomy with language models.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

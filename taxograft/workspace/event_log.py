@@ -110,7 +110,7 @@ class Statement:
 
 @dataclass(frozen=True)
 class Step:
-    """One event. `place` is "page:TAB", "sheet:PATH", "graph" or "bulk"; for a write, the file."""
+    """An event. `place` is "page:TAB", "sheet:PATH", "graph:ID", "agent:ID" or "bulk"; or a written file."""
 
     number: int
     kind: Kind

@@ -103,9 +103,14 @@ class ActiveRun:
 
     def suggest(self, name: str, parent: str, *evidence: Evidence, **details: Any) -> dict[str, Any]:
         """A candidate for a task. With an empty `parent`, one will be chosen."""
-        details.setdefault("path", self.taxonomy.path_labels(parent) if parent in self.taxonomy else [])
+        details = {"path": []} | details
+        if parent in self.taxonomy:
+            details |= {"path": self.taxonomy.path_labels(parent), "level": self.level_under(parent)}
         details |= {"evidence": evidence, "language": self.seed.language or "", "run_id": self.id}
         return Proposal(parent, label=name, **details).to_json()
+
+    def level_under(self, parent: str) -> int:
+        return 1 + sum(id not in self.seed for id in self.taxonomy.path(parent))
 
     def next_wave(self, source: str) -> list[Task]:
         """Empty if another source's items come first, or the last wave has yet to be recursed on."""

@@ -17,8 +17,7 @@ def generate(run: ActiveRun, state: RunState) -> Update:
     for task, names in zip(state["tasks"], found, strict=True):
         payload = {key: value for key, value in task["payload"].items() if key != "context"}
         candidates = [
-            run.suggest(text, task["item"], evidence, signals=signals, level=payload["level"])
-            for text, signals in names.names
+            run.suggest(text, task["item"], evidence, signals=signals) for text, signals in names.names
         ]
         tasks.append(
             task

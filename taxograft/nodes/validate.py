@@ -47,6 +47,6 @@ def _move(run: ActiveRun, proposal: Proposal, parent: str, score: float) -> None
     by = ", ".join(proposal.made_by)
     proposal.add_evidence(Evidence("runner-up", by, PATH_SEPARATOR.join(proposal.path), proposal.parent_id))
     proposal.parent_id, proposal.path = parent, run.taxonomy.path_labels(parent)
-    proposal.level = 1 + sum(id not in run.seed for id in run.taxonomy.path(parent))
+    proposal.level = run.level_under(parent)
     proposal.verdict, proposal.reason, proposal.score = "passed", "", score
     run.admission.admit(run.taxonomy, proposal, "owner")

@@ -89,7 +89,7 @@ def named(run: ActiveRun, tasks: Sequence[Task]) -> list[Task]:
         | {
             "result": {},
             "error": (error := next((group.error for group in own if group.error), "")),
-            "candidates": [] if error else list(_candidates(run, task, own)),
+            "candidates": [] if error else list(_candidates(run, own)),
             "wording": "continuation",
         }
         for task, own in zip(tasks, found, strict=True)
@@ -162,7 +162,7 @@ def _with_finer(run: ActiveRun, groups: list[Group]) -> list[Group]:
     return [*kept, *groups]
 
 
-def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator[dict[str, Any]]:
+def _candidates(run: ActiveRun, groups: Sequence[Group]) -> Iterator[dict[str, Any]]:
     stock, trusted = run.part(stock_of), run.validation.believes_generator
     for group, drawn in settled(stock, run.taxonomy, groups, trusted=trusted):
         rows = group.rows
@@ -170,8 +170,7 @@ def _candidates(run: ActiveRun, task: Task, groups: Sequence[Group]) -> Iterator
         run.store.remember(_group_key(run.id, evidence), rows.tolist())
         above = group.above or beside(run.taxonomy, group.parent, drawn.name)
         parent = above if above and run.may_grow(above) else group.parent
-        level = 1 + sum(id not in run.seed for id in run.taxonomy.path(parent))
-        details = {"score": drawn.score, "signals": drawn.signals, "level": level}
+        details = {"score": drawn.score, "signals": drawn.signals}
         proposal = Proposal.from_json(run.suggest(drawn.name, parent, evidence, **details))
         if drawn.twin and not trusted:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(drawn.twin)}", drawn.twin)

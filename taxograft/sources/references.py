@@ -61,7 +61,7 @@ def consulted(run: ActiveRun, task: Task) -> Task:
     candidates = []
     for gap in reference.gaps(run.taxonomy, id, others[0]) if others else ():
         parent = gap.parent if run.may_grow(gap.parent) else id
-        proposal = Proposal.from_json(run.suggest(gap.label, parent, score=gap.score, level=payload["level"]))
+        proposal = Proposal.from_json(run.suggest(gap.label, parent, score=gap.score))
         cite(run, proposal, number, gap.id)
         if gap.twin:
             proposal.drop(Reason.SYNONYM, f"of {run.taxonomy.label(gap.twin)}", gap.twin)

@@ -22,6 +22,7 @@ from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.language import guess_language, language_name
 from taxograft.validators.choosing import Validation
 from taxograft.workspace.location import cached_workspace
+from taxograft.workspace.store import Store
 
 Listener = Callable[[dict[str, Any]], None]
 """Hears a run's progress events."""
@@ -147,6 +148,9 @@ class Resources:
             taxonomy = formats.from_inline(given)
         taxonomy.language = settings.language or taxonomy.language or guess_language(taxonomy)
         return Given(taxonomy, source)
+
+    def store(self, owner: Path | str, settings: RunSettings) -> Store:
+        return Store(self.find_workspace(owner, settings.workspace))
 
     def models(self, settings: ProposalSettings) -> Models:
         return Models(self.model or settings.model, self.judge or settings.judge_model, settings, self.tell)

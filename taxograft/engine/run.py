@@ -99,7 +99,7 @@ class ActiveRun:
     def room(self) -> int | None:
         """How many more additions `max_new` allows."""
         limit = self.settings.max_new
-        return None if limit is None else limit - (len(self.taxonomy) - len(self.seed))
+        return None if limit is None else limit - (len(self.taxonomy) - self._size_at_start)
 
     def suggest(self, name: str, parent: str, *evidence: Evidence, **details: Any) -> dict[str, Any]:
         """A candidate for a task. With an empty `parent`, one will be chosen."""
@@ -178,7 +178,10 @@ class ActiveRun:
         self.commits = _STALE
         commits = self.store.run(self.id).waves
         self.taxonomy = self.seed.copy()
-        """The seed plus this run's additions."""
+        """The seed, the proposals of earlier runs that this one builds on, and its own additions."""
+        for id, label, parent in self.stored.settings.get("earlier_proposals", ()):
+            self.taxonomy.add(Concept(id, label), parent)
+        self._size_at_start = len(self.taxonomy)
         self.results: dict[str, dict[str, Any]] = {}
         """Of the items that are done."""
         self._expanded: set[str] = set()

@@ -70,7 +70,8 @@ def load_documents(state: Mapping[str, Any], resources: Resources) -> Update:
 def load_suggestions(state: Mapping[str, Any], resources: Resources) -> Update:
     settings = ProposalSettings.parse(resources.permitted(state.get("settings")))
     given = resources.read(state.get("taxonomy"), settings)
-    return _open("suggest", resources, settings, given, agent.items(state["concepts"], given.taxonomy))
+    items, above = agent.items(state["concepts"], given, resources.store(given.owner, settings))
+    return _open("suggest", resources, settings, given, items, earlier_proposals=above)
 
 
 def _open(
@@ -85,7 +86,7 @@ def _open(
     """`read` are the inputs that the items come from. `more` is whatever else tells this run from others."""
     taxonomy = given.taxonomy if given else None
     owner = given.owner if given else _digest([item.payload for item in items])
-    store = Store(resources.find_workspace(owner, settings.workspace))
+    store = resources.store(owner, settings)
     store.restrict_to_readers_of(*files_among([owner, *read]))
     earlier = {run.id for run in store.runs() if run.kind == kind and run.waves}
     more["identity"] = identity(resources, settings, taxonomy, store)

@@ -27,8 +27,7 @@ def items(given: Any, resources: Resources) -> list[Item]:
     terms: dict[str, tuple[str, str]] = {}
     for number, line in enumerate(given, 1):
         term = " ".join(line.split())
-        unprintable = not term.replace("\u200c", "").replace("\u200d", "").isprintable()
-        if len(term) > _LONGEST_TERM or len(words(term)) > _MOST_WORDS or unprintable:
+        if len(term) > _LONGEST_TERM or len(words(term)) > _MOST_WORDS or not is_printable(term):
             raise InputError(
                 f"Term {number} is too long, or has a control character. Give one name on each line."
             )
@@ -40,6 +39,11 @@ def items(given: Any, resources: Resources) -> list[Item]:
         Item(term, f"{number:08}", {"source": "terms", "definition": definition})
         for number, (term, definition) in enumerate(terms.values())
     ]
+
+
+def is_printable(name: str) -> bool:
+    """The two joiners are part of the spelling of Persian and of Indic scripts."""
+    return name.replace("\u200c", "").replace("\u200d", "").isprintable()
 
 
 def suggested(run: ActiveRun, task: Task) -> Task:

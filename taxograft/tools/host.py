@@ -52,8 +52,8 @@ class Host:
     def read(self, taxonomy: str) -> Given:
         return self.resources().read(taxonomy, self.run_settings())
 
-    def store_of(self, given: Given) -> Store:
-        return Store(self.resources().find_workspace(given.owner, self.run_settings().workspace))
+    def store_of(self, owner: Path | str) -> Store:
+        return self.resources().store(owner, self.run_settings())
 
     def require(self, permission: str) -> None:
         if not getattr(self, permission):

@@ -14,14 +14,11 @@ from taxograft.errors import InputError
 from taxograft.graph.suggest import suggest
 from taxograft.review.file_review import FileReview
 from taxograft.settings import ProposalSettings
-from taxograft.taxonomy import Concept, Taxonomy
 from taxograft.taxonomy.hierarchy import PATH_SEPARATOR
-from taxograft.taxonomy.labels import exact_key
 from taxograft.tools.host import Host, as_tool
 from taxograft.workspace.board import Board, Entry, State
 from taxograft.workspace.deciding import Answer, ConflictError, DecisionRequest, decide
 from taxograft.workspace.event_log import EventLog
-from taxograft.workspace.store import Store
 
 _PAGE = 100
 _Text = Annotated[str, Field(max_length=2000)]
@@ -56,10 +53,10 @@ def make_propose_concepts(host: Host) -> BaseTool:
             name: value for name, value in host.settings_of(ProposalSettings).items() if name not in unwanted
         }
         given = host.read(taxonomy)
-        tree, store = given.taxonomy, host.store_of(given)
+        tree = given.taxonomy
         # Taken first, so that it covers no decision that the answer lacks.
-        seen = EventLog(store).version
-        listed = [one.model_dump() for one in _with_proposed_parents(concepts, tree, store)]
+        seen = EventLog(host.store_of(given.owner)).version
+        listed = [one.model_dump() for one in concepts]
         inputs = {"taxonomy": taxonomy, "concepts": listed, "settings": settings}
         output = Job(suggest, host.resources(), inputs).run()
         shown = ("id", "label", "verdict", "reason", "synonym_of", "decision")
@@ -75,35 +72,6 @@ def make_propose_concepts(host: Host) -> BaseTool:
         ]
 
     return as_tool(propose_concepts)
-
-
-def _with_proposed_parents(concepts: list[NewConcept], tree: Taxonomy, store: Store) -> list[NewConcept]:
-    """A run knows only the file, so a parent that is still in review is handed in again before its child."""
-    own = {exact_key(one.label) for one in concepts}
-    unknown = {
-        one.parent
-        for one in concepts
-        if not tree.find(one.parent) and exact_key(one.parent.split(">")[-1]) not in own
-    }
-    if not unknown:
-        return concepts
-    board, grown = Board(store, tree), tree.copy()
-    for entry in sorted(board.shown(), key=lambda entry: entry.level):
-        if entry.state in ("undecided", "accepted") and entry.parent_id in grown and not entry.synonym_of:
-            grown.add(Concept(entry.id, entry.label), entry.parent_id)
-    parents = {name: grown.resolve(name) for name in unknown}
-    needed = {id for parent in parents.values() for id in (parent, *grown.ancestors(parent))}
-    again = [
-        NewConcept(parent=grown.path_text(grown.parents(concept.id)[0]), label=concept.label)
-        for concept in grown
-        if concept.id in needed and concept.id not in tree
-    ]
-    return again + [
-        one.model_copy(update={"parent": grown.path_text(parents[one.parent])})
-        if one.parent in parents
-        else one
-        for one in concepts
-    ]
 
 
 def make_list_proposals(host: Host) -> BaseTool:
@@ -180,7 +148,7 @@ def _review(host: Host, taxonomy: str) -> FileReview:
         raise InputError("Give the path of the taxonomy's file.")
     return FileReview(
         given.source.path,
-        host.store_of(given),
+        host.store_of(given.owner),
         language=settings.language,
         columns=settings.columns,
         encoding=settings.encoding,

@@ -44,7 +44,7 @@ def make_validate_children(host: Host) -> BaseTool:
         validation = validations[key]
         admission = Admission(
             seed,
-            Rejections(host.store_of(given), seed),
+            Rejections(host.store_of(given.owner), seed),
             settings,
             given.abilities,
             validation.name == "family",

@@ -97,7 +97,8 @@ def test_a_proposal_of_an_earlier_call_can_be_a_parent(decision, parent, path):
     crates, soft = call("propose_concepts", concepts=IDEAS[:2])
     call("decide_proposals", decisions=[{"id": crates["id"]} | decision])
     idea = {"parent": soft["id"] if parent == "id" else parent, "label": "Folding"}
-    assert call("propose_concepts", concepts=[idea])[-1]["verdict"] == "passed"
+    [folding] = call("propose_concepts", concepts=[idea])
+    assert (folding["verdict"], folding["parent"]) == ("passed", f"{path} > Soft Crates")
     rows = call("list_proposals")["proposals"]
     assert [f"{row['parent']} > {row['label']}" for row in rows] == [
         path,
@@ -111,6 +112,33 @@ def test_a_proposal_of_an_earlier_call_can_be_a_parent(decision, parent, path):
     )
     call("decide_proposals", decisions=[{"id": row["id"], "decision": "accept"} for row in rows[::-1]])
     assert call("apply_proposals")["added"] == [row["label"] for row in rows]
+
+
+def test_a_parent_may_be_both_pending_and_in_the_list():
+    call = tools()
+    call("propose_concepts", concepts=IDEAS[:2])
+    more = {"Folding": "Soft Crates", "Wire": "Dog > Crates", "Small": "Crates > Wire"}
+    ideas = [IDEAS[0], *({"parent": parent, "label": label} for label, parent in more.items())]
+    answer = call("propose_concepts", concepts=ideas)
+    assert [found["verdict"] for found in answer[1:]] == ["passed"] * 3
+    assert {row["label"]: row["parent"] for row in call("list_proposals")["proposals"]} == {
+        "Crates": "Dog",
+        "Soft Crates": "Dog > Crates",
+        "Folding": "Dog > Crates > Soft Crates",
+        "Wire": "Dog > Crates",
+        "Small": "Dog > Crates > Wire",
+    }
+
+
+def test_a_pending_parent_keeps_its_own_verdict_and_evidence():
+    call = tools(model=proposing({"Cat": ["Trees"]}), settings={"validator": "none"}, can_decide=True)
+    call("expand_taxonomy", concept="Cat")
+    [trees] = call("list_proposals")["proposals"]
+    # A name that an agent could not hand in, but a reviewer may give.
+    call("decide_proposals", decisions=[{"id": trees["id"], "decision": "rename", "label": "Other"}])
+    [posts] = call("propose_concepts", concepts=[{"parent": "Cat > Other", "label": "Posts"}])
+    assert posts["verdict"] == "passed"
+    assert call("list_proposals")["proposals"][0]["made_by"] == trees["made_by"]
 
 
 def test_an_agent_may_use_a_name_again_only_if_the_owner_does():

@@ -57,7 +57,7 @@ def make_propose_concepts(host: Host) -> BaseTool:
         # Taken first, so that it covers no decision that the answer lacks.
         seen = EventLog(host.store_of(given.owner)).version
         listed = [one.model_dump() for one in concepts]
-        inputs = {"taxonomy": taxonomy, "concepts": listed, "settings": settings}
+        inputs = {"taxonomy": given.source or tree, "concepts": listed, "settings": settings}
         output = Job(suggest, host.resources(), inputs).run()
         shown = ("id", "label", "verdict", "reason", "synonym_of", "decision")
         return [
@@ -83,7 +83,7 @@ def make_list_proposals(host: Host) -> BaseTool:
             state: Only those in this state. Leave out for all but the dropped.
             skip: Leave out so many, to see the next page.
         """
-        board = _review(host, taxonomy).board
+        board = _board(host, taxonomy)
         entries = [e for e in board.shown() if e.state == state or (state is None and e.state != "dropped")]
         page = entries[max(0, skip) :][:_PAGE]
         rest = max(0, len(entries) - max(0, skip) - _PAGE)
@@ -108,7 +108,7 @@ def make_decide_proposals(host: Host) -> BaseTool:
             decisions: Each has an id; "rename" takes a label, "move" a parent, "synonym" synonym_of.
                 To change another's decision, also give the "seen" that the proposal was listed with.
         """
-        board = _review(host, taxonomy).board
+        board = _board(host, taxonomy)
         answer = Answer.parse({"decisions": decisions, "seen": 0})
         try:
             changed = decide(board, answer, place=place)
@@ -128,9 +128,10 @@ def make_apply_proposals(host: Host) -> BaseTool:
         Args:
             taxonomy: The path of the taxonomy's file, which is not changed.
         """
-        review = _review(host, taxonomy)
-        out = default_output(review.store, review.path, "reviewed", review.path.parent)
-        applied = apply(review.path, out=out, workspace=review.store.folder)
+        path = _file(host, taxonomy)
+        store = host.store_of(path)
+        out = default_output(store, path, "reviewed", path.parent)
+        applied = apply(path, out=out, workspace=store.folder, **_reading(host))
         return {
             "written": str(Path(taxonomy).with_name(out.name)),
             "added": [addition.label for addition in applied.additions],
@@ -142,17 +143,20 @@ def make_apply_proposals(host: Host) -> BaseTool:
     return as_tool(apply_proposals)
 
 
-def _review(host: Host, taxonomy: str) -> FileReview:
-    given, settings = host.read(taxonomy), host.run_settings()
-    if given.source is None:
-        raise InputError("Give the path of the taxonomy's file.")
-    return FileReview(
-        given.source.path,
-        host.store_of(given.owner),
-        language=settings.language,
-        columns=settings.columns,
-        encoding=settings.encoding,
-    )
+def _board(host: Host, taxonomy: str) -> Board:
+    path = _file(host, taxonomy)
+    return FileReview(path, host.store_of(path), **_reading(host)).board
+
+
+def _file(host: Host, taxonomy: str) -> Path:
+    """Checked first, so that no workspace is made for a mistyped name."""
+    if not (path := host.access.path(taxonomy)).is_file():
+        raise InputError(f'There is no file "{taxonomy}". Give the path of a taxonomy.')
+    return path
+
+
+def _reading(host: Host) -> dict[str, Any]:
+    return host.run_settings().model_dump(include={"language", "columns", "encoding"})
 
 
 def _row(board: Board, entry: Entry) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import taxograft
+from taxograft import formats
 from taxograft.engine.access import Access
 from taxograft.errors import InputError
 from taxograft.tools import Host, make_apply_proposals, make_tools
@@ -146,6 +147,18 @@ def test_an_agent_may_use_a_name_again_only_if_the_owner_does():
     assert tools()("propose_concepts", concepts=idea)[0]["repeats"] == "Dog > Leads"
     Path("open/shop.csv").write_text(SHOP + "6,Bowls,1,\n7,Bowls,4,\n", encoding="utf-8")
     assert tools()("propose_concepts", concepts=idea)[0]["verdict"] == "passed"
+
+
+def test_a_call_reads_the_file_once(monkeypatch):
+    read, paths = formats.read, []
+    monkeypatch.setattr(formats, "read", lambda path, **how: paths.append(path) or read(path, **how))
+    call = tools(can_decide=True, can_apply=True)
+    [crates] = call("propose_concepts", concepts=IDEAS[:1])
+    call("list_proposals")
+    call("decide_proposals", decisions=[{"id": crates["id"], "decision": "accept"}])
+    assert call("apply_proposals")["added"] == ["Crates"]
+    assert [Path(path).name for path in paths].count("shop.csv") == 4
+    assert call("list_proposals", taxonomy="shoq.csv").startswith("There is no file")
 
 
 def test_deciding_and_applying_need_the_hosts_leave():

@@ -47,7 +47,8 @@ def make_validate_children(host: Host) -> BaseTool:
             Rejections(host.store_of(given.owner), seed),
             settings,
             given.abilities,
-            validation.name == "family",
+            judged=validation.name == "family",
+            by_agent=True,
         )
         proposals = [Proposal(id, seed.path_labels(id), label.strip()) for label in children]
         for proposal in proposals:

@@ -143,10 +143,12 @@ def test_a_pending_parent_keeps_its_own_verdict_and_evidence():
 
 
 def test_an_agent_may_use_a_name_again_only_if_the_owner_does():
-    idea = [{"parent": "Cat", "label": "Leads"}]
-    assert tools()("propose_concepts", concepts=idea)[0]["repeats"] == "Dog > Leads"
+    call, idea = tools(settings={"validator": "none"}), [{"parent": "Cat", "label": "Leads"}]
+    assert call("propose_concepts", concepts=idea)[0]["repeats"] == "Dog > Leads"
+    assert not call("validate_children", parent="Cat", children=["Leads"])[0]["passed"]
     Path("open/shop.csv").write_text(SHOP + "6,Bowls,1,\n7,Bowls,4,\n", encoding="utf-8")
-    assert tools()("propose_concepts", concepts=idea)[0]["verdict"] == "passed"
+    assert call("propose_concepts", concepts=idea)[0]["verdict"] == "passed"
+    assert call("validate_children", parent="Cat", children=["Leads"])[0]["passed"]
 
 
 def test_a_call_reads_the_file_once(monkeypatch):

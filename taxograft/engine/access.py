@@ -1,5 +1,6 @@
 """The limits of a caller that its host does not trust, such as a model that calls a tool."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +29,9 @@ class Access:
         path, inside = self._locate(given)
         if any(part.startswith(".") for part in inside.parts):
             raise InputError(f'"{given}" is hidden, and the host allows no hidden files.')
-        if not path.is_dir() and path.suffix.lower() not in (*TAXONOMY_SUFFIXES, *DOCUMENT_SUFFIXES):
+        # Path.is_dir raises on a name that is too long, as a text given for a path is.
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        if not is_folder and path.suffix.lower() not in (*TAXONOMY_SUFFIXES, *DOCUMENT_SUFFIXES):
             raise InputError(f'The host allows only taxonomies, items and documents, and "{given}" is none.')
         return path
 

@@ -214,6 +214,10 @@ def test_no_tool_reads_hidden_or_other_files(name):
     assert "host allows" in call("list_files", folder=".notes") + call("list_files", folder="..")
 
 
+def test_a_text_given_for_a_path_comes_back_as_a_mistake():
+    assert "host allows only" in tools()("extract_ontology", documents=["A crate is a kind of cage. " * 20])
+
+
 def test_a_lone_folder_is_not_read_letter_by_letter():
     Path("private.txt").write_text("Plan > SECRET\n")
     call = tools(folders=str(Path("open").resolve()))

@@ -100,11 +100,12 @@ def make_expand_taxonomy(host: Host) -> BaseTool:
         for proposal in filter(is_addition, output["proposals"]):
             under = additions.setdefault(PATH_SEPARATOR.join(proposal["path"]), {})
             under[proposal["label"]] = proposal["score"] and round(proposal["score"], 2)
+        added = sum(data["verdict"] == "passed" and not data["synonym_of"] for data in output["proposals"])
         return {
             "additions": additions,
             "dropped": sum(data["verdict"] == "dropped" for data in output["proposals"]),
             "failed": len(output["failures"]),
-            "limit_reached": sum(data["verdict"] == "passed" for data in output["proposals"]) >= limit,
+            "limit_reached": added >= limit,
         }
 
     return as_tool(expand_taxonomy)

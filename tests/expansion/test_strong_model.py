@@ -10,7 +10,7 @@ import taxograft
 from taxograft.errors import InputError, ModelError
 from taxograft.formats import from_inline, write_rows
 from taxograft.prompts.briefing import outline
-from taxograft.tools import Host, make_validate_children
+from taxograft.tools import Host, make_expand_taxonomy, make_validate_children
 from taxograft.validators import trust
 from tests.scripted import ScriptedChat, WordEmbedder, concept_in, proposing
 
@@ -178,6 +178,13 @@ def test_the_tool_uses_the_hosts_judge_and_tests_it_once():
     assert [verdict["passed"] for verdict in tool.invoke(asked)] == [True, False]
     tool.invoke(asked)
     assert len(model.prompts) == 2 + 2
+
+
+def test_a_synonym_does_not_count_against_the_tools_limit():
+    model = editor({"Dog": ["Crates", "Leashes"]}, {"Leashes": ("same", "Leads")})
+    tool = make_expand_taxonomy(Host(model=model, embedder=WordEmbedder(), max_new=2))
+    answer = tool.invoke({"taxonomy": "shop.csv", "concept": "Dog"})
+    assert (answer["additions"], answer["limit_reached"]) == ({"Dog": {"Crates": 0.9}}, False)
 
 
 def test_in_place_its_choice_stands():

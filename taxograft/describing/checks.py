@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from statistics import mode
 
 from taxograft.prompts.describing import Term
 from taxograft.taxonomy import Taxonomy
@@ -64,7 +65,7 @@ class Checks:
         for concept in self._taxonomy:
             for text, language in [(concept.label, ""), *((n.text, n.language) for n in concept.names)]:
                 seen.setdefault(language, []).append(script_of(text))
-        return {language: max(set(scripts), key=scripts.count) for language, scripts in seen.items()}
+        return {language: mode(scripts) for language, scripts in seen.items()}
 
     @cached_property
     def _definitions(self) -> set[str]:

@@ -114,10 +114,10 @@ class ActiveRun:
 
     def next_wave(self, source: str) -> list[Task]:
         """Empty if another source's items come first, or the last wave has yet to be recursed on."""
+        self.allowance.start_wave(source)
         items = self.store.items(self.id, "pending", self.allowance.room(self.settings.wave_size))
         if self.refresh():
             return self.next_wave(source)
-        self.allowance.take(len(items))
         return [
             Task(
                 item=item.id, position=item.position, payload=item.payload, candidates=[], result={}, error=""
@@ -157,6 +157,7 @@ class ActiveRun:
             self._count()
         self.commits = commits + 1
         self.pace.end_wave(fresh.total())
+        self.allowance.end_wave(fresh.total())
         return self.standing()
 
     def standing(self) -> Update:

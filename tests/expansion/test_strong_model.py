@@ -171,6 +171,17 @@ def test_a_run_stops_within_its_tokens_and_goes_on():
     assert (rest.run_id, first.usage["calls"] + rest.usage["calls"]) == (first.run_id, 6)
 
 
+def test_a_source_that_costs_nothing_does_not_hide_the_cost_of_the_next():
+    Path("aisles.txt").write_text("".join(f"Shop > Aisle {n} > Shelf {n}\n" for n in range(12)))
+    Path("answers.jsonl").touch()
+    options = {"validator": "none", "reference": "aisles.txt", "memory": True}
+    expand("replay:answers.jsonl", "aisles.txt", workspace="recording", wave_size=4, **options)
+    keys = [json.loads(line)["key"] for line in Path("answers.jsonl").read_text().splitlines()]
+    Path("answers.jsonl").write_text("".join(json.dumps({"key": k, "answer": "none"}) + "\n" for k in keys))
+    usage = expand("replay:answers.jsonl", "aisles.txt", max_tokens=400, **options).usage
+    assert 0 < usage["input_tokens"] + usage["output_tokens"] <= 400
+
+
 def test_the_tool_uses_the_hosts_judge_and_tests_it_once():
     model = editor(verdicts={"Poisonous Treats": ("needless", None)})
     tool = make_validate_children(Host(model=model, embedder=WordEmbedder()))

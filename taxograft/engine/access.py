@@ -1,10 +1,11 @@
 """The limits of a caller that its host does not trust, such as a model that calls a tool."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from taxograft.errors import InputError
 from taxograft.formats.documents import SUFFIXES as DOCUMENT_SUFFIXES
@@ -17,6 +18,8 @@ class Access:
     folders: Sequence[Path | str] = (".",)
     models: Sequence[str] = (DEFAULT_MODEL,)
     """The models and embedders that may be named. The first is the default model."""
+    own_settings: Mapping[str, Any] = field(default_factory=dict)
+    """The host's own choice of models, cluster and workspace, which these limits do not bind."""
 
     def __post_init__(self) -> None:
         # A lone string would be read letter by letter, and "/" is one of them.
@@ -48,7 +51,9 @@ class Access:
                 allowed.append(entry)
         return allowed
 
-    def folder(self, given: Path | str) -> Path:
+    def workspace(self, given: Path | str) -> Path:
+        if given == self.own_settings.get("workspace"):
+            return Path(*self.folders[:1], given)
         return self._locate(given)[0]
 
     def check_model(self, spec: str | None) -> None:

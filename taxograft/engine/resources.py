@@ -108,20 +108,22 @@ class Resources:
         if self.embedder is not None:
             settings["embedder"] = self.embedder.name
         if self.access:
+            own = self.access.own_settings
+            asked = {name: value for name, value in settings.items() if value != own.get(name)}
             for name, built_in in (
                 ("model", self.model),
                 ("judge_model", self.judge),
                 ("embedder", self.embedder),
             ):
                 if built_in is None:
-                    self.access.check_model(settings.get(name))
-            if "ray" in settings:
+                    self.access.check_model(asked.get(name))
+            if "ray" in asked:
                 raise InputError('The host does not allow "ray". Leave it out.')
             if "model" not in settings:
                 settings["model"] = next(iter(self.access.models), DEFAULT_MODEL)
         if "workspace" in settings:
             settings["workspace"] = str(
-                (self.access.folder if self.access else Path)(settings["workspace"]).resolve()
+                (self.access.workspace if self.access else Path)(settings["workspace"]).resolve()
             )
         return settings
 

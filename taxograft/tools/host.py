@@ -35,10 +35,7 @@ class Host:
 
     @property
     def access(self) -> Access:
-        return Access(
-            self.folders,
-            [self.settings[name] for name in ("judge_model", "embedder") if name in self.settings],
-        )
+        return Access(self.folders, models=(), own_settings=self.settings)
 
     def resources(self) -> Resources:
         return Resources(self.model, embedder=self.embedder, access=self.access)

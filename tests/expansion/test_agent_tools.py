@@ -260,3 +260,14 @@ def test_redirected_output_is_utf_8_whatever_the_code_page():
         command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True
     )
     assert "Łódź Cats" in done.stdout.decode()
+
+
+def test_the_limits_bind_the_caller_and_not_the_hosts_own_settings():
+    own = {"workspace": Path("private").resolve(), "ray": "local"}
+    call = tools(settings=own)
+    assert call("propose_concepts", concepts=IDEAS[:1])[0]["verdict"] == "passed"
+    assert [row["label"] for row in call("list_proposals")["proposals"]] == ["Crates"]
+    assert any(Path("private").iterdir())
+    for asked in ({"workspace": "../other"}, {"ray": "auto"}, {"judge_model": "hf:large"}):
+        with pytest.raises(InputError, match="host"):
+            Host(["open"], settings=own).resources().permitted(asked)

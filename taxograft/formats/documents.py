@@ -11,6 +11,7 @@ from taxograft.errors import InputError
 from taxograft.formats.bad_file import BadFileError
 from taxograft.formats.files import read_bytes, read_text
 from taxograft.formats.rich_text import READERS
+from taxograft.taxonomy.cleaning import well_formed
 
 _TEXT_FIELDS = ("text", "content", "context", "body", "page_content", "abstract")
 _LINES = (".jsonl", ".ndjson")
@@ -32,7 +33,7 @@ def read_documents(given: Path | str, locate: Callable[[Path | str], Path] = Pat
     if not path.exists():
         raise InputError(f"There is no file or folder {given}. Check its name.")
     for inside in _files_in(path) if path.is_dir() else [Path()]:
-        name = _well_formed((Path(given) / inside).as_posix())
+        name = well_formed((Path(given) / inside).as_posix())
         try:
             yield from _read_file(locate(path / inside), name)
         except (InputError, BadFileError) as error:
@@ -46,7 +47,7 @@ def document_of(data: Any, default_id: str) -> Document:
     text = next((fields[name] for name in _TEXT_FIELDS if isinstance(fields.get(name), str)), None)
     if text is None:
         return Document(id, error=f"it has no text under any of: {', '.join(_TEXT_FIELDS)}.")
-    return Document(_well_formed(id), _well_formed(text))
+    return Document(well_formed(id), well_formed(text))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -65,7 +66,7 @@ def _read_file(path: Path, name: str) -> Iterator[Document]:
             if line.strip():
                 yield _from_line(line, name, number)
     elif suffix in READERS:
-        yield Document(name, _well_formed(READERS[suffix](read_bytes(path))))
+        yield Document(name, well_formed(READERS[suffix](read_bytes(path))))
     else:
         yield Document(name, read_text(path))
 
@@ -76,8 +77,3 @@ def _from_line(line: str, name: str, number: int) -> Document:
     except (ValueError, RecursionError):
         return Document(f"{name}#{number}", error="this line is not JSON.")
     return Document(f"{name}#{document.id}", document.text, document.error)
-
-
-def _well_formed(text: str) -> str:
-    """JSON, PDF and file names can hold half of a surrogate pair, which UTF-8 cannot."""
-    return text.encode(errors="replace").decode()

@@ -16,6 +16,7 @@ from taxograft.formats.tables.delimited import Delimited
 from taxograft.formats.tables.grid import Grid, GridChange
 from taxograft.formats.tables.rows import DELIMITED, WORKBOOKS, open_workbook
 from taxograft.formats.text_file import Edit, TextFile
+from taxograft.taxonomy.cleaning import well_formed
 
 _ROWS_ABOVE_HEADER = 20
 _NEW_COLUMN = "category"
@@ -168,7 +169,7 @@ class _JsonLines(_Lines):
             if any(isinstance(value, list | dict) for value in values):
                 raise BadFileError("a text or a category is a list or an object. Make it text.", index + 1)
             # JSON can escape half a character, which no tokenizer takes.
-            cells = ["" if v is None else str(v).encode(errors="replace").decode() for v in values]
+            cells = ["" if v is None else well_formed(str(v)) for v in values]
             yield _row(index, index + 1, cells, columns)
 
     def _with(self, line: str, values: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from taxograft.models.protocol import ChatPrompt, Reply
 from taxograft.prompts.replies import concept_named
 from taxograft.sources.documents import Demonstrations
 from taxograft.sources.readers import Surroundings, reader_for
+from taxograft.taxonomy.cleaning import well_formed
 from taxograft.taxonomy.triples import Triple
 
 
@@ -121,7 +122,7 @@ def _parsed(run: ActiveRun, task: Task) -> Task:
         for number in answer.vetoed.intersection(range(len(triples))):
             triples[number].reason = "vetoed: the model found it wrong"
         for edge in answer.edges:
-            subject, relation, other = (name.encode(errors="replace").decode() for name in edge)
+            subject, relation, other = map(well_formed, edge)
             triples.append(Triple(subject, relation, other, source="model", score=reader.score))
         if reader.is_believed and result["terms"]:
             result |= _its_terms(run, task["payload"]["text"], answer.terms)

@@ -9,6 +9,7 @@ from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
 from taxograft.sources.terms import is_printable
 from taxograft.taxonomy import Concept, Detail, Evidence, Proposal, Taxonomy, proposal_id
+from taxograft.taxonomy.cleaning import well_formed
 from taxograft.workspace.board import Board
 from taxograft.workspace.store import Item, Store
 
@@ -26,9 +27,7 @@ def items(
     above: dict[str, tuple[str, str, str]] = {}
     listed: dict[str, str] = {}
     for number, concept in enumerate(concepts):
-        texts = {
-            key: " ".join(text.encode(errors="replace").decode().split()) for key, text in concept.items()
-        }
+        texts = {key: " ".join(well_formed(text).split()) for key, text in concept.items()}
         label, named = texts["label"], texts["parent"]
         if not label or not is_printable(label):
             raise InputError(f"Concept {number + 1} needs a label, without control characters.")

@@ -7,6 +7,7 @@ from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task
 from taxograft.prompts.reading import Tree, connecting_prompt
 from taxograft.prompts.replies import read_reply
+from taxograft.taxonomy.cleaning import well_formed
 from taxograft.taxonomy.labels import name_key
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import IS_A, Triple
@@ -76,4 +77,4 @@ def _inferred(child: str, parent: str) -> Triple:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.encode(errors="replace").decode().split())
+    return " ".join(well_formed(name).split())

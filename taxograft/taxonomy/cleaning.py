@@ -1,4 +1,4 @@
-"""From a model's text to labels."""
+"""From a model's text, or a pasted one, to labels."""
 
 import re
 import unicodedata
@@ -25,6 +25,11 @@ _FILLERS = frozenset({"etc", "other", "others", "more", "misc", "miscellaneous",
 _DANGLING = frozenset({"and", "or", "of", "for", "the", "with", "to", "de", "y", "et"})
 _ASIDE_MARKS = ("(", ":", " -", "–", "—", ";", "=", ">", "*", "[", '"')
 _MOST_WORDS = 7
+
+
+def well_formed(text: str) -> str:
+    """JSON, PDF and file names can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
 
 
 def says_nothing_fits(text: str) -> bool:

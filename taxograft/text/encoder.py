@@ -11,6 +11,7 @@ import torch
 
 from taxograft.models.pretrained import NO_KERNELS, best_device, load_pretrained
 from taxograft.models.protocol import Vectors
+from taxograft.taxonomy.cleaning import well_formed
 from taxograft.text.passage import Passage
 
 ENCODER = "distilbert/distilroberta-base"
@@ -39,7 +40,7 @@ class Encoder:
             sums = np.zeros((len(starts), model.config.hidden_size), np.float32)
             counts, pieces = np.zeros((len(starts), 1), np.float32), np.zeros((len(starts), 2), np.float32)
             windows = tokenizer(
-                text.encode(errors="replace").decode(),
+                well_formed(text),
                 truncation=True,
                 max_length=self.window,
                 stride=self.window // 8,

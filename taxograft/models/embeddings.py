@@ -16,6 +16,7 @@ from taxograft.models.pretrained import (
 )
 from taxograft.models.protocol import Embedder, Vectors
 from taxograft.settings import ENGLISH_EMBEDDER, MULTILINGUAL_EMBEDDER
+from taxograft.taxonomy.language import primary_language
 
 # Half precision indexes up to three times as fast, but makes a vector depend a little on its batch.
 # A wave's few names stay exact, so that a resumed run scores them as an unbroken one does.
@@ -57,7 +58,7 @@ class SentenceEmbedder:
 
 def embedder_for(name: str | None, language: str | None = None) -> Embedder:
     """The named embedder, or the default one for this language."""
-    english = language is None or language.lower().partition("-")[0] == "en"
+    english = primary_language(language) == "en"
     return _embedder(name or (ENGLISH_EMBEDDER if english else MULTILINGUAL_EMBEDDER))
 
 

@@ -14,7 +14,7 @@ from taxograft.settings import ExpandSettings
 from taxograft.sources.items import embedding
 from taxograft.taxonomy import Evidence, Proposal, Reason, Taxonomy
 from taxograft.taxonomy.details import Detail
-from taxograft.taxonomy.language import guess_language, language_name
+from taxograft.taxonomy.language import guess_language, language_name, primary_language
 from taxograft.workspace.store import Item
 
 
@@ -100,18 +100,17 @@ def _is_at_our_level(seed: Taxonomy, id: str, share: float, grown: Taxonomy | No
 
 def _read(path: Path, language: str | None) -> Taxonomy:
     reference = formats.read(path).taxonomy
-    found, wanted = (_code(tag) for tag in (reference.language or guess_language(reference), language))
+    found, wanted = map(primary_language, (reference.language or guess_language(reference), language))
     if found == wanted:
         return reference
     if any(
-        _code(name.language) == wanted for concept in reference for name in concept.names if name.language
+        primary_language(name.language) == wanted
+        for concept in reference
+        for name in concept.names
+        if name.language
     ):
         return formats.read(path, language=language).taxonomy
     raise InputError(
         f"{path} is in {language_name(found) or 'English'} and the taxonomy in "
         f"{language_name(wanted) or 'English'}. Give a reference in that language, or correct --language."
     )
-
-
-def _code(tag: str | None) -> str:
-    return (tag or "en").lower().partition("-")[0]

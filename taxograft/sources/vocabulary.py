@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from taxograft.taxonomy import Taxonomy
+from taxograft.taxonomy.language import primary_language
 from taxograft.taxonomy.triples import Triple
 from taxograft.text.definitions import DESCRIBED
 from taxograft.text.glossary import Glossary, Term
@@ -17,7 +18,7 @@ class Vocabulary:
         noted = [item for item in passages if item.result.get("terms")]
         self.glossary = Glossary((i.payload["id"], i.payload["text"], i.result["terms"]) for i in noted)
         self._known = KnownNames(taxonomy)
-        self._language = (taxonomy.language or "en")[:2]
+        self._language = primary_language(taxonomy.language)
         self._recognised = {
             self.key(name, item.payload["id"]): id
             for item in passages

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import readable, stems
+from taxograft.taxonomy.language import primary_language
 from taxograft.text.variants import term_key
 
 # Ontologies write "portion of blood" for what cannot be counted, and thesauri "Mercury (metal)".
@@ -26,9 +27,8 @@ class KnownNames:
 
         def fit(id: str) -> tuple[int, int]:
             path = self._taxonomy.path_labels(id)
-            return len({stem for label in path[:-1] for stem in stems(label)} & set(stems(context))), -len(
-                path
-            )
+            above = {stem for label in path[:-1] for stem in stems(label)}
+            return len(above.intersection(stems(context))), -len(path)
 
         named: Sequence[str] = self._taxonomy.named(name) or self._keys(language).get(
             term_key(name, language), ()
@@ -43,7 +43,11 @@ class KnownNames:
             for concept in self._taxonomy:
                 for name in (n.text for n in concept.names if n.scope == "related" and not n.language):
                     related[term_key(name, language)].append(concept.id)
-                own = (n.text for n in concept.names if n.means_the_same and n.language[:2] in ("", language))
+                own = (
+                    n.text
+                    for n in concept.names
+                    if n.means_the_same and primary_language(n.language or language) == language
+                )
                 for name in (concept.label, *own):
                     whole[term_key(name, language)].append(concept.id)
                 for name in self._as_writers_put_it(readable(concept.label)):

@@ -7,9 +7,8 @@ from taxograft.engine.resources import Given
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
-from taxograft.sources.terms import is_printable
 from taxograft.taxonomy import Concept, Detail, Evidence, Proposal, Taxonomy, proposal_id
-from taxograft.taxonomy.cleaning import well_formed
+from taxograft.taxonomy.cleaning import as_typed, is_printable, well_formed
 from taxograft.workspace.board import Board
 from taxograft.workspace.store import Item, Store
 
@@ -28,7 +27,7 @@ def items(
     listed: dict[str, str] = {}
     for number, concept in enumerate(concepts):
         texts = {key: " ".join(well_formed(text).split()) for key, text in concept.items()}
-        label, named = texts["label"], texts["parent"]
+        label, named = as_typed(texts["label"]), texts["parent"]
         if not label or not is_printable(label):
             raise InputError(f"Concept {number + 1} needs a label, without control characters.")
         if given.taxonomy.find(named):
@@ -43,7 +42,7 @@ def items(
                     above[id] = id, pending.label(id), top
                 if id not in tree:
                     tree.add(pending[id], top)
-        payload = texts | {"source": "agent", "parent": listed.get(parent, parent)}
+        payload = texts | {"source": "agent", "label": label, "parent": listed.get(parent, parent)}
         found.append(Item(f"suggestion:{number}", f"{number:08}", payload))
         if (id := proposal_id(parent, label)) not in tree:
             tree.add(Concept(id, label), parent)

@@ -9,6 +9,7 @@ from taxograft.engine.state import Task, Update
 from taxograft.errors import InputError
 from taxograft.formats.term_list import read_terms
 from taxograft.taxonomy import Detail, Evidence, Proposal, Reason, Taxonomy
+from taxograft.taxonomy.cleaning import as_typed, is_printable
 from taxograft.taxonomy.labels import name_key, words
 from taxograft.workspace.store import Item
 
@@ -26,7 +27,7 @@ def items(given: Any, resources: Resources) -> list[Item]:
         raise InputError('Give "terms": a list of names, or the path of a file that has one on each line.')
     terms: dict[str, tuple[str, str]] = {}
     for number, line in enumerate(given, 1):
-        term = " ".join(line.split())
+        term = as_typed(line)
         if len(term) > _LONGEST_TERM or len(words(term)) > _MOST_WORDS or not is_printable(term):
             raise InputError(
                 f"Term {number} is too long, or has a control character. Give one name on each line."
@@ -39,11 +40,6 @@ def items(given: Any, resources: Resources) -> list[Item]:
         Item(term, f"{number:08}", {"source": "terms", "definition": definition})
         for number, (term, definition) in enumerate(terms.values())
     ]
-
-
-def is_printable(name: str) -> bool:
-    """The two joiners are part of the spelling of Persian and of Indic scripts."""
-    return name.replace("\u200c", "").replace("\u200d", "").isprintable()
 
 
 def suggested(run: ActiveRun, task: Task) -> Task:

@@ -25,11 +25,22 @@ _FILLERS = frozenset({"etc", "other", "others", "more", "misc", "miscellaneous",
 _DANGLING = frozenset({"and", "or", "of", "for", "the", "with", "to", "de", "y", "et"})
 _ASIDE_MARKS = ("(", ":", " -", "–", "—", ";", "=", ">", "*", "[", '"')
 _MOST_WORDS = 7
+# Invisible, but part of the spelling of Persian and of Indic scripts.
+_JOINERS = "\u200c\u200d"
 
 
 def well_formed(text: str) -> str:
     """JSON, PDF and file names can hold half of a surrogate pair, which UTF-8 cannot."""
     return text.encode(errors="replace").decode()
+
+
+def as_typed(text: str) -> str:
+    """Single-spaced, and without the soft hyphens and direction marks that pasted text has."""
+    return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf" or c in _JOINERS).split())
+
+
+def is_printable(name: str) -> bool:
+    return all(c.isprintable() or c in _JOINERS for c in name)
 
 
 def says_nothing_fits(text: str) -> bool:
@@ -64,7 +75,7 @@ def clean_label(text: str, examples: Sequence[str]) -> str:
     def unused(mark: str) -> bool:
         return not any(mark in label for label in examples)
 
-    text = "".join(c if unicodedata.category(c)[0] != "C" or c in "\u200c\u200d" else " " for c in text)
+    text = "".join(c if unicodedata.category(c)[0] != "C" or c in _JOINERS else " " for c in text)
     if not any(map(_IDENTIFIER.search, examples)):
         text = _IDENTIFIER.sub(" ", text)
     label = _MARKER.sub("", _MARKUP.sub("", _LINK.sub(r"\1", text)).strip())

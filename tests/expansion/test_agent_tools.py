@@ -271,3 +271,8 @@ def test_the_limits_bind_the_caller_and_not_the_hosts_own_settings():
     for asked in ({"workspace": "../other"}, {"ray": "auto"}, {"judge_model": "hf:large"}):
         with pytest.raises(InputError, match="host"):
             Host(["open"], settings=own).resources().permitted(asked)
+
+
+def test_a_label_loses_its_invisible_marks_but_not_its_joiners():
+    ideas = [{"parent": "Dog", "label": label} for label in ("\u200eCra\xadtes", "قلاده\u200cها")]
+    assert {p["label"] for p in tools()("propose_concepts", concepts=ideas)} == {"Crates", "قلاده\u200cها"}

@@ -88,3 +88,8 @@ def test_the_eval_counts_a_term_that_was_not_placed_as_wrong():
     Path("music_eval.gt").write_text("guitar\nguitar\n")
     [score] = placement(".", model=Scorer("guitar"), embedder=WordEmbedder()).scores
     assert (score.accuracy, score.with_runners_up, score.unplaced) == (0.5, 1.0, 1)
+
+
+def test_a_pasted_term_is_placed_as_a_typed_one():
+    pasted = ["\u200esteel gui\xadtar\u200f", "\ufeffvio\u200blin", "\u202a \u202c", "steel guitar"]
+    assert place(pasted).placements == place(["steel guitar", "violin"]).placements

@@ -31,7 +31,10 @@ def describe(
     for path, details in drafted:
         print(" > ".join(path[-2:]), *(f"  {detail.field}: {detail.text}" for detail in details), sep="\n")
     if drafted:
-        review, apply = (command_line(command, file, workspace=named) for command in ("review", "apply"))
+        reading: dict[str, Any] = {name: options.get(name) for name in READING.split()}
+        review, apply = (
+            command_line(command, file, workspace=named, **reading) for command in ("review", "apply")
+        )
         print(f"\nDrafted for {counted(len(drafted), 'proposal')}. To edit: {review}\nTo write: {apply}")
     else:
         print("Drafted nothing." if result.drafts else "No accepted proposal lacks what its neighbours have.")

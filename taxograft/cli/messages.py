@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +16,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def command_line(command: str, *files: Path | None, workspace: Path | None) -> str:
+def command_line(
+    command: str, *files: Path | None, columns: Mapping[str, str] | None = None, **options: object
+) -> str:
     """A next step, ready to paste."""
-    words = ["taxograft", command, *filter(None, files), *(["--workspace", workspace] if workspace else [])]
+    flags = [(f"--{name.replace('_', '-')}", value) for name, value in options.items() if value]
+    flags += (("--column", f"{role}={name}") for role, name in (columns or {}).items())
+    words = ["taxograft", command, *filter(None, files), *chain.from_iterable(flags)]
     return shlex.join(map(str, words))
 
 

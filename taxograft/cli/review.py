@@ -1,7 +1,7 @@
 """`taxograft review`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -40,9 +40,13 @@ def review(
     from taxograft.review.file_review import FileReview
 
     store = open_store(file, workspace)
-    under_review = FileReview(
-        file, store, language=language, columns=parse_columns(columns), encoding=encoding, id_range=id_range
-    )
+    options: dict[str, Any] = {
+        "language": language,
+        "columns": parse_columns(columns),
+        "encoding": encoding,
+        "id_range": id_range,
+    }
+    under_review = FileReview(file, store, **options)
     under_review.require_runs()
     if sheet:
         print(f"Wrote {counted(under_review.write_sheet(sheet, dropped=dropped), 'proposal')} to {sheet}.")
@@ -52,4 +56,4 @@ def review(
 
         serve(ReviewPage(under_review).server(port), browser)
         print(", ".join(f"{number:,} {state}" for state, number in under_review.board.counts().items()) + ".")
-    print(f"Next: {command_line('apply', file, sheet, workspace=workspace)}")
+    print(f"Next: {command_line('apply', file, sheet, workspace=workspace, **options)}")

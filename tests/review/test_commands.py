@@ -12,8 +12,10 @@ from typer.testing import CliRunner
 import taxograft
 from taxograft.cli.main import app
 from taxograft.errors import InputError
+from taxograft.workspace.location import local_workspace
+from taxograft.workspace.store import Store
 from tests.review.browsing import enter, press, visit
-from tests.review.scenes import SHOP, say
+from tests.review.scenes import SHOP, record_run, say
 from tests.scripted import WordEmbedder, proposing
 
 TAXOGRAFT = [sys.executable, "-m", "taxograft"]
@@ -126,3 +128,13 @@ def test_bad_usage_is_explained_and_decides_nothing(review, arguments, message):
     with pytest.raises(InputError, match=message):
         run(*arguments.split())
     assert review.board.log.current() == {}
+
+
+def test_the_next_command_reads_the_file_in_the_same_way():
+    Path("pantry.csv").write_bytes(PANTRY.encode())
+    record_run(Store(local_workspace(Path("pantry.csv"))), taxograft.load("pantry.csv"), [])
+    options = (
+        "--language en --encoding utf-8 --id-range 10-99 --column id=1 --column label=2 --column parent_id=3"
+    )
+    shown = run("review", "pantry.csv", "--sheet", "s.csv", *options.split()).stdout
+    assert shown.endswith(f"Next: taxograft apply pantry.csv s.csv {options}\n")

@@ -51,12 +51,12 @@ class FileReview:
         else:
             self._load()
 
-    def download(self, name: str) -> bytes:
-        """The file with what is accepted. This counts as a write."""
+    def download(self, name: str) -> tuple[bytes, list[str]]:
+        """The file with what is accepted, and its format's notes. This counts as a write."""
         with tempfile.TemporaryDirectory() as folder:
             out, pending = Path(folder) / name, PendingChanges.accepted(self.board)
-            write_pending(self.board, self.source, pending, out, self._id_range, kept=False)
-            return out.read_bytes()
+            change = write_pending(self.board, self.source, pending, out, self._id_range, kept=False)
+            return out.read_bytes(), list(dict.fromkeys(change.notes))
 
     def write_sheet(self, path: Path, *, dropped: bool = False) -> int:
         """Write a row for each proposal, and return how many."""

@@ -23,6 +23,7 @@ class ReviewPage:
     def __init__(self, review: FileReview) -> None:
         self._review = review
         self._feed = Feed(review)
+        self._download_notes: list[str] = []
 
     def server(self, port: int = 0) -> LocalServer:
         routes = [
@@ -32,6 +33,7 @@ class ReviewPage:
             writes("/api/signals", self._signals),
             reads("/api/summary", self._summary),
             writes("/api/download", self._download),
+            reads("/api/download-notes", lambda: self._download_notes),
         ]
         return LocalServer("review", routes, port)
 
@@ -103,7 +105,8 @@ class ReviewPage:
         self._review.refresh()
         name = self._result_name()
         headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(name)}"}
-        return Response(self._review.download(name), 200, headers, "application/octet-stream")
+        content, self._download_notes = self._review.download(name)
+        return Response(content, 200, headers, "application/octet-stream")
 
     def _result_name(self) -> str:
         return next(output_names(self._review.path, "reviewed"))

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import taxograft
 from taxograft.review.file_review import FileReview
-from taxograft.taxonomy.proposals import Evidence
+from taxograft.taxonomy import Detail, Evidence
 from taxograft.workspace.store import Store
 from tests.review.browsing import (
     choose,
@@ -213,3 +213,17 @@ def test_a_proposed_synonym_is_shown_and_accepted_as_one(page):
         press(page, "a")
     applied = taxograft.apply(file, workspace="workspace")
     assert (applied.additions, applied.synonyms) == ([], [("2", "Loudspeakers")])
+
+
+def test_a_download_says_what_its_format_could_not_hold(page, review):
+    defined = propose(review.board.taxonomy, "Audio", "Radios", details=(Detail("definition", "Receivers."),))
+    record_run(review.store, review.board.taxonomy, [defined])
+    review.refresh()
+    say(review.board, "Radios", "accept")
+    with reviewing(page, review):
+        page.get_by_role("button", name="Download").click()
+        with page.expect_download():
+            page.get_by_role("button", name="Save file").click()
+        expect(page.locator("dialog")).to_contain_text("has no place for these")
+        page.get_by_role("button", name="OK", exact=True).click()
+        expect(page.locator("dialog")).to_be_hidden()

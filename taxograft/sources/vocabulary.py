@@ -29,7 +29,7 @@ class Vocabulary:
         return term_key(self.glossary.spelled_out(name, document), self.language(document))
 
     def language(self, document: str) -> str:
-        return str(self.glossary.languages.get(document, self._language))
+        return self.glossary.languages.get(document, self._language)
 
     def concept(self, name: str, document: str, context: str = "") -> str | None:
         """By its name, or as a believed model has recognised it."""

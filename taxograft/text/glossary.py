@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Any
 
 from taxograft.text.passage import Passage
@@ -100,13 +100,15 @@ class Glossary:
     def __init__(self, passages: Iterable[tuple[str, str, Mapping[str, Any]]]) -> None:
         """Each passage comes as its document's id, its text and its notes."""
         passages = list(passages)
-        self.languages = {document: notes["language"] for document, _, notes in passages}
+        languages: dict[str, list[str]] = defaultdict(list)
         self._defined: dict[str, dict[str, str]] = defaultdict(dict)
         meanings: dict[str, dict[str, str]] = defaultdict(dict)
         for document, _, notes in passages:
+            languages[document].append(notes["language"])
             for short, long in notes["abbreviations"].items():
                 self._defined[document].setdefault(_one(short), long)
                 meanings[_one(short)].setdefault(term_key(long, notes["language"]), long)
+        self.languages = {document: mode(own) for document, own in languages.items()}
         self._agreed = {short: next(iter(own.values())) for short, own in meanings.items() if len(own) == 1}
         self.terms: dict[str, Term] = {}
         for document, text, notes in passages:

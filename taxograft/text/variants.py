@@ -8,7 +8,7 @@ from functools import lru_cache
 import simplemma
 
 from taxograft.taxonomy.labels import name_key, readable
-from taxograft.text.tagging import singular
+from taxograft.text.tagging import is_common, singular
 
 _HEAD_FIRST = frozenset({"ar", "ca", "es", "fa", "fr", "gl", "he", "id", "it", "ms", "pt", "ro", "th", "vi"})
 _COMPOUNDING = frozenset({"da", "de", "fi", "hu", "ja", "ko", "nl", "no", "sv", "zh"})
@@ -35,7 +35,8 @@ def in_singular(name: str, language: str) -> str:
     """Only English is known well enough."""
     cut = found.start() if (found := _PREPOSITION.search(name)) else len(name)
     before, space, head = name[:cut].rpartition(" ")
-    return before + space + singular(head) + name[cut:] if language == "en" else name
+    is_somebodys = head.istitle() and not is_common(head)  # Kubernetes
+    return before + space + singular(head) + name[cut:] if language == "en" and not is_somebodys else name
 
 
 def heads_of(name: str, language: str) -> Iterator[str]:

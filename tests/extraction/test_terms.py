@@ -203,3 +203,24 @@ def test_a_term_that_is_only_related_to_its_likeliest_parent_is_unsure(marked_te
         "guitar harp": ("guitar", ""),
         "guitar lesson": ("guitar", "unsure"),
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling", "name"),
+    [
+        ("We run Kubernetes here.", "Kubernetes", "Kubernetes"),
+        ("Docker and Kubernetes are tools.", "Kubernetes", "Kubernetes"),
+        ("Theremins are eerie.", "Theremins", "theremin"),
+        ("Flavonoids reduce swelling.", "Flavonoids", "flavonoid"),
+        ("She plays theremins.", "theremins", "theremin"),
+    ],
+)
+def test_a_name_that_ends_in_s_is_no_plural(text, spelling, name):
+    found = [(start := text.index(spelling), start + len(spelling), 0.9)]
+    [term] = Glossary([("d", text, notes_on(Passage(text), found))]).terms.values()
+    assert term.name == name
+
+
+def test_a_document_is_in_the_language_of_most_of_its_passages():
+    notes = ({"language": code, "mentions": [], "abbreviations": {}} for code in ("fr", "fr", "en"))
+    assert Glossary(("d", "", own) for own in notes).languages == {"d": "fr"}

@@ -48,6 +48,12 @@ def outline(taxonomy: Taxonomy, tops: Sequence[str], tokens: int) -> Outline:
     return Outline("\n".join(lines), cut, tokens >= 0)
 
 
+def whole_or_top(taxonomy: Taxonomy, tops: Sequence[str], tokens: int, top_tokens: int) -> Outline:
+    """A tree that cannot be shown whole is not worth showing in depth."""
+    shown = outline(taxonomy, tops, tokens)
+    return shown if shown.whole else outline(taxonomy, tops, top_tokens)
+
+
 def described(taxonomy: Taxonomy, id: str, name: str) -> str:
     definition = first_sentence(taxonomy[id].definition)
     return f"{name} ({definition})" if definition else name
@@ -106,9 +112,5 @@ class Briefing:
 
     @cached_property
     def _tree(self) -> Outline:
-        whole = outline(self.seed, self.seed.roots(), min(_WHOLE_TREE_TOKENS, self.window // 5))
-        return (
-            whole
-            if whole.whole
-            else outline(self.seed, self.seed.roots(), min(_TOP_TOKENS, self.window // 16))
-        )
+        tokens = min(_WHOLE_TREE_TOKENS, self.window // 5), min(_TOP_TOKENS, self.window // 16)
+        return whole_or_top(self.seed, self.seed.roots(), *tokens)

@@ -22,8 +22,9 @@ _SCORE = 0.1
 
 
 def items(triples: Sequence[Triple]) -> list[Item]:
-    tops = _tops(triples)
-    batches = (tops[at : at + _NAMES_AT_ONCE] for at in range(0, len(tops) * (len(tops) > 1), _NAMES_AT_ONCE))
+    if len(tops := _tops(triples)) < 2:
+        return []
+    batches = (tops[at : at + _NAMES_AT_ONCE] for at in range(0, len(tops), _NAMES_AT_ONCE))
     return [
         Item(f"tops:{len(tops):08}:{n:08}", f"{_AFTER_PASSAGES}{n:08}", {"source": "tops", "names": names})
         for n, names in enumerate(batches)

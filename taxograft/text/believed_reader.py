@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
 from taxograft.models.protocol import ChatPrompt, Reply
 from taxograft.prompts.extraction import Example
 from taxograft.prompts.reading import Reading, ReadingForTaxonomy, reading_prompt
@@ -21,19 +19,15 @@ class BelievedReader(Reader):
     is_believed, score = True, 0.9
 
     @property
-    def schema(self) -> type[BaseModel] | None:
-        return self._form
+    def schema(self) -> type[Reading]:
+        return ReadingForTaxonomy if len(self._taxonomy) else Reading
 
     def parse(self, reply: Reply) -> Answer | None:
-        if (reading := read_reply(reply, self._form)) is None:
+        if (reading := read_reply(reply, self.schema)) is None:
             return None
         links = ((link.subject.strip(), link.relation, link.object.strip()) for link in reading.links)
         terms = {term.name.strip(): term.concept for term in getattr(reading, "terms", ())}
         return Answer([edge for edge in links if all(edge)], {number - 1 for number in reading.wrong}, terms)
-
-    @property
-    def _form(self) -> type[Reading]:
-        return ReadingForTaxonomy if len(self._taxonomy) else Reading
 
     def _excerpts(self, piece: Piece, passage: "Passage", found: Sequence[Triple]) -> list[Excerpt]:
         return self._all_of([piece["text"]] if passage.tokens else [])

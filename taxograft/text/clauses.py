@@ -83,8 +83,7 @@ class Clauses:
             finite, at = finite or self.tag(at) == "auxiliary", at - 1
         word = self.word(at)
         if word in ("it", "they"):
-            earlier = any(piece.tag in FINITE for piece in self.pieces[:at])
-            subjects = self._subject_of_last_verb(at) if earlier else self._topic
+            subjects = self._subject_of_last_verb(at) if self.has_verb_before(at) else self._topic
             return [piece for piece in subjects if (piece.tag == "nouns") == (word == "they")][:1]
         if word in ("and", "but"):
             return self._subject_of_last_verb(at)

@@ -7,7 +7,7 @@ from functools import cache
 from taxograft.models.cached import never_failing_from_cache
 from taxograft.models.concept_index import ConceptIndex
 from taxograft.models.protocol import LanguageModel, Reply
-from taxograft.prompts.briefing import Briefing, Outline, outline
+from taxograft.prompts.briefing import Briefing, Outline, whole_or_top
 from taxograft.prompts.editing import Placement, Placements, placements
 from taxograft.prompts.replies import concept_named, read_reply
 from taxograft.taxonomy.labels import exact_key
@@ -90,10 +90,5 @@ class Chooser:
 
     def _outline_below(self, top: str | None) -> Outline:
         tops = [top] if top else self._taxonomy.roots()
-        whole = outline(self._taxonomy, tops, min(_TREE_TOKENS, self._model.window // 3))
-        # A tree that must be descended anyway is not worth showing in depth.
-        return (
-            whole
-            if whole.whole
-            else outline(self._taxonomy, tops, min(_TREE_TOKENS, self._model.window) // 5)
-        )
+        tokens = min(_TREE_TOKENS, self._model.window // 3), min(_TREE_TOKENS, self._model.window) // 5
+        return whole_or_top(self._taxonomy, tops, *tokens)

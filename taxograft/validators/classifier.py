@@ -42,7 +42,6 @@ Example = tuple[Edge, bool]
 
 class Classifier:
     def __init__(self, source: str | Path, **options: Any) -> None:
-        self.source = source
         self._device = best_device()
         self._tokenizer = load_pretrained(AutoTokenizer.from_pretrained, str(source), truncation_side="left")
         loader = AutoModelForSequenceClassification.from_pretrained
@@ -132,7 +131,6 @@ class Classifier:
         self._tokenizer.save_pretrained(folder)
         # Written last, so that it marks a whole classifier.
         (folder / _CARD).write_text(json.dumps(card, indent=2), encoding="utf-8")
-        self.source = folder
 
 
 def _digest(taxonomy: Taxonomy) -> str:

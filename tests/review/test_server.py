@@ -5,7 +5,9 @@ import pytest
 
 from taxograft.errors import InputError
 from taxograft.review.page import ReviewPage
+from taxograft.taxonomy import Detail
 from tests.review.browsing import serving
+from tests.review.scenes import propose, record_run
 
 
 @pytest.fixture
@@ -55,3 +57,11 @@ def test_a_busy_port_is_named(client, review):
     port = urlsplit(str(client.base_url)).port
     with pytest.raises(InputError, match=f"port {port}"):
         ReviewPage(review).server(port)
+
+
+def test_a_download_leaves_its_notes(client, review):
+    defined = propose(review.board.taxonomy, "Audio", "Radios", details=(Detail("definition", "Receivers."),))
+    record_run(review.store, review.board.taxonomy, [defined])
+    client.post("api/decide", json={"tab": "A", "accept_above": 0})
+    assert "Radios" in client.post("api/download", json={}).text
+    assert "has no place for these" in client.get("api/download-notes").json()[0]

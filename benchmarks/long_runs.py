@@ -70,7 +70,7 @@ class InstantModel:
     def continue_lists(self, prompts: Sequence[ListPrompt], **_: Any) -> list[list[ListItem]]:
         return [[ListItem(name(next(self._numbers)), -3.0 - n) for n in range(5)] for _ in prompts]
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def score(self, pairs: Sequence[tuple[str, str]], adapter: str = "") -> list[float]:
         return [-2.0 - crc32(continuation.encode()) % 100 / 10 for _, continuation in pairs]
 
 

@@ -29,6 +29,8 @@ class Cases:
     """What list continuation offered, and whether it is good (model-labelled)."""
     planted: list[tuple[Candidate, bool]]
     """Hidden true edges, and false ones. Empty where whole families are hidden."""
+    seed: Taxonomy | None = None
+    """The owner's own concepts, where the visible ones include additions."""
 
 
 @cache
@@ -42,14 +44,37 @@ def all_cases() -> Iterator[Cases]:
     used = {name: full for name, full in taxonomies().items() if any(row["taxonomy"] == name for row in rows)}
     for number, (name, full) in enumerate(used.items()):
         strangers = [c.label for other in used.values() if other is not full for c in other]
-        bare = Taxonomy(
-            (replace(concept, names=()) for concept in full), full.edges(), language=full.language
-        )
         for hidden, hide in (("leaves", hide_leaves), ("families", hide_families)):
-            mask = hide(bare, seed=0)
+            mask = hide(without_synonyms(full), seed=0)
             if pools := [row for row in rows if (row["taxonomy"], row["hidden"]) == (name, hidden)]:
                 planted = _planted(mask, strangers) if hidden == "leaves" else []
                 yield Cases(number, full, mask, _listed(mask.visible, pools), planted)
+
+
+def adapted_cases() -> Iterator[Cases]:
+    """Those of adapted_pools.jsonl, where good means that the owner would add it."""
+    rows = _rows("adapted_pools.jsonl")
+    for number, (name, full) in enumerate(taxonomies().items()):
+        seed, pools = as_owned(name), [row for row in rows if row["taxonomy"] == name]
+        later = [row for row in pools if row["parent"] not in seed]
+        grown = with_additions(seed, [row["parent"] for row in later])
+        for taxonomy, some in ((seed, [row for row in pools if row not in later]), (grown, later)):
+            if some:
+                yield Cases(number, full, Mask(full, taxonomy, []), _listed(taxonomy, some), [], seed)
+
+
+def as_owned(name: str) -> Taxonomy:
+    """A first draft or a mature tree as it is; any other with gaps here and there."""
+    bare = without_synonyms(taxonomies()[name])
+    return bare if name.startswith(("sparse", "mature")) else hide_leaves(bare, seed=0).visible
+
+
+def with_additions(seed: Taxonomy, ids: list[str]) -> Taxonomy:
+    grown = seed.copy()
+    for id in ids:
+        parent, _, label = id.rpartition(" > ")
+        grown.add(Concept(id, label), parent)
+    return grown
 
 
 def wanted_cases() -> Iterator[Cases]:
@@ -58,6 +83,10 @@ def wanted_cases() -> Iterator[Cases]:
     for number, (name, full) in enumerate(taxonomies().items()):
         if pools := [row for row in rows if row["taxonomy"] == name]:
             yield Cases(number, full, Mask(full, full, []), _listed(full, pools), [])
+
+
+def without_synonyms(full: Taxonomy) -> Taxonomy:
+    return Taxonomy((replace(concept, names=()) for concept in full), full.edges(), language=full.language)
 
 
 def _rows(file: str) -> list[Any]:

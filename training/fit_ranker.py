@@ -2,7 +2,7 @@
 
     python training/fit_ranker.py [HEAD...]
 
-The heads are same, listed, unaided and given; by default all. Only the last needs the language model.
+The heads are same, listed, adapted, unaided and given; by default all. Only the last needs a model.
 """
 
 import json
@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from cases import Cases, all_cases, wanted_cases
+from cases import Cases, adapted_cases, all_cases, wanted_cases
 from sklearn.metrics import roc_auc_score
 
 from taxograft.models.concept_index import ConceptIndex
@@ -34,17 +34,20 @@ WEIGHTS = Path(__file__).parents[1] / "taxograft/validators/weights.json"
 OF_PARENTS_ONLY = ("leaf", "closest_child", "mean_child")
 FOLDS = 7
 CUTS = (0.5, 0.7, 0.75, 0.8, 0.85)
-STRENGTHS = {"same": 1.0, "listed": 0.03, "given": 0.05, "unaided": 0.05}
+STRENGTHS = {"same": 1.0, "listed": 0.03, "adapted": 0.03, "given": 0.05, "unaided": 0.05}
 # Less likely items would teach the given head nothing that is worth asking the model about.
 LOWEST_ASKED = -4.6
 # Under leaves, labels.jsonl also counts true but empty names as good. The shipped bias goes this far its way.
 LENIENCE = 0.3
 # At the ranker's one threshold, this trades a little precision for the obvious children of sparse trees.
 BOLDNESS = 0.25
+# Labels do not say what an owner wants first: the gaps in families, and new levels once those are full.
+PRIORITIES = {"bias": 0.55, "leaf": -1.05, "leaf:fullness": 0.25, "below_addition": -0.5}
 # Too few examples nearly repeat a concept elsewhere, and by chance they speak for doing so.
 LISTED_SIGNALS = [name for name in SIGNALS if name != "elsewhere_too_close"]
 PARTS = {
-    "the list's probabilities": "listed|pool",
+    "the list's probabilities": "listed|pool_new|pool_derived",
+    "the pool's other names": "closest_better|better_|_to_better|within_better|pool_cosine",
     "the tree's shape": "fullness|below_|divided",
     "embeddings": "cosine|close|_fit|mean_child|rival|sameness|votes",
 }
@@ -59,7 +62,7 @@ class Row:
 
 
 def fitted(rows: Sequence[Row], strength: float) -> Weights:
-    names = list(rows[0].signals)
+    names = [name for name in rows[0].signals if name != "adapted"]
     # The signals of a pair of names have none of a parent's.
     names += [f"leaf:{name}" for name in names if "sameness" in names and name not in OF_PARENTS_ONLY]
     spreads = table(names, [row.signals for row in rows]).std(axis=0) + 0.02
@@ -118,19 +121,14 @@ def sameness_rows(cases: Cases, index: ConceptIndex) -> list[Row]:
 
 def listed_rows(cases: Cases, index: ConceptIndex, same: Weights, lenient: bool) -> list[Row]:
     taxonomy = cases.mask.visible
-    shape = Shape(taxonomy)
+    shape = Shape(cases.seed or taxonomy)
     examples = [(c, good) for c, good in cases.listed if c.pool and c.pool["listed"] > LOWEST_RANKED]
     pairings = pairings_of(taxonomy, index, [candidate for candidate, _ in examples])
     twins = likeliest_twins(index, same, pairings)
+    rows = listed_signals(taxonomy, shape, pairings, LISTED_SIGNALS)
     return [
-        Row(
-            cases.taxonomy,
-            listed_signals(taxonomy, shape, pairing, LISTED_SIGNALS)
-            | {"sameness": twin[1], "lenient": lenient},
-            good,
-            0.5 if lenient else 1.0,
-        )
-        for pairing, twin, (_, good) in zip(pairings, twins, examples, strict=True)
+        Row(cases.taxonomy, row | {"sameness": twin[1], "lenient": lenient}, good, 0.5 if lenient else 1.0)
+        for row, twin, (_, good) in zip(rows, twins, examples, strict=True)
     ]
 
 
@@ -162,6 +160,8 @@ def rows_of(head: str, same: Weights) -> list[Row]:
 
     if head == "same":
         return [row for each in indexed(all_cases()) for row in sameness_rows(*each)]
+    if head == "adapted":
+        return [row for each in indexed(adapted_cases()) for row in listed_rows(*each, same, False)]
     if head == "listed":
         sets = ((wanted_cases(), False), (all_cases(), True))
         return [
@@ -188,12 +188,15 @@ def main(wanted: Sequence[str]) -> None:
         rows = rows_of(head, heads["same"])
         report(head, rows, STRENGTHS[head])
         weights = heads[head] = dict(fitted(rows, STRENGTHS[head]))
-        if head == "listed":
+        if head == "adapted":
             for part, unwanted in PARTS.items():
                 report(f"  without {part}", without(rows, unwanted), STRENGTHS[head])
+            for name, shift in PRIORITIES.items():
+                weights[name] = round(weights[name] + shift, 4)
+        if head == "listed":
             weights["bias"] = round(weights["bias"] + LENIENCE * weights.pop("lenient") + BOLDNESS, 4)
             weights["leaf"] = round(weights["leaf"] + LENIENCE * weights.pop("leaf:lenient"), 4)
-            heads[head] = {name: weight for name, weight in weights.items() if weight}
+        heads[head] = {name: weight for name, weight in weights.items() if weight}
     WEIGHTS.write_text(json.dumps(shipped(), indent=1) + "\n")
 
 

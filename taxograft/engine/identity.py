@@ -51,7 +51,7 @@ def _weights(resources: Resources, settings: ProposalSettings, taxonomy: Taxonom
 
 @cache
 def _shipped() -> str:
-    """A digest of our prompts and fitted weights."""
+    """A digest of our prompts and fitted weights. A new adapter comes with new weights."""
     package = files("taxograft")
     prompts = sorted((file for file in (package / "prompts").iterdir() if file.is_file()), key=str)
     weights = [package / part / "weights.json" for part in ("validators", "text", "llms4ol", "filing")]

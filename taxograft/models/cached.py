@@ -115,8 +115,11 @@ class CachedScoringModel(CachedModel):
         lists = self._through(("lists", width, max_tokens), prompts, ask)
         return [[ListItem(*row) for row in rows] for rows in lists]
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self._through(("score",), pairs, lambda missing: [enumerate(self._model.score(missing))])
+    def score(self, pairs: Sequence[tuple[str, str]], adapter: str = "") -> list[float]:
+        def ask(missing: list[tuple[str, str]]) -> _Deliveries:
+            return [enumerate(self._model.score(missing, adapter))]
+
+        return self._through((f"score{adapter}",), pairs, ask)
 
 
 def _content(question: Any) -> Any:

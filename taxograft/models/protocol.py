@@ -60,13 +60,17 @@ class ListPrompt:
     """Items that are not wanted again."""
     lowest: float = -7.0
     """The log-probability below which an item is not worth a token."""
+    end: str = "\n"
+    """What follows each item."""
+    adapter: str = ""
+    """The name of one that ships for this model; empty for the model as it is."""
 
 
 @dataclass(frozen=True)
 class ListItem:
     text: str
     logprob: float
-    """Of the item and the line break that ends it."""
+    """Of the item and what ends it."""
 
 
 @dataclass
@@ -110,7 +114,7 @@ class ScoringModel(LanguageModel, Protocol):
     ) -> list[list[ListItem]]:
         """The likeliest next items of each list, best first, by beam search."""
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def score(self, pairs: Sequence[tuple[str, str]], adapter: str = "") -> list[float]:
         """The log-probability of each (text, continuation). Shared beginnings are read once."""
 
 

@@ -73,8 +73,8 @@ class SpreadScoringModel(SpreadModel):
         options = {"width": width, "max_tokens": max_tokens}
         return self._spread("continue_lists", prompts, _PROMPTS_PER_BATCH, options)
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self._spread("score", pairs, _PAIRS_PER_BATCH, {})
+    def score(self, pairs: Sequence[tuple[str, str]], adapter: str = "") -> list[float]:
+        return self._spread("score", pairs, _PAIRS_PER_BATCH, {"adapter": adapter})
 
 
 class SpreadEmbedder:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Wording
+from taxograft.models.adapters import adapter_for
 from taxograft.models.protocol import ListPrompt, ScoringModel
 from taxograft.prompts.context import Context
+from taxograft.prompts.families import MEMBER_END, family_text
 from taxograft.prompts.lists import list_text
 from taxograft.settings import ExpandSettings
 from taxograft.sources.generating import SPARE_NAMES, TOKENS_PER_NAME, Names
@@ -23,13 +25,21 @@ class ListGenerator:
         self._lowest = LOWEST_RANKED if ranked else ListPrompt.lowest
 
     def fits(self, context: Context) -> bool:
-        return self._model.count_tokens(list_text(context)) + 64 <= self._model.window
+        return self._model.count_tokens(list_prompt(self._model, context).text) + 64 <= self._model.window
 
     def generate(self, contexts: Sequence[Context]) -> list[Names]:
-        prompts = [ListPrompt(list_text(c), (c.label, *c.children), self._lowest) for c in contexts]
+        prompts = [list_prompt(self._model, context, self._lowest) for context in contexts]
         width = self.settings.k + SPARE_NAMES
         lists = self._model.continue_lists(prompts, width=width, max_tokens=TOKENS_PER_NAME)
         pools = (
-            pool_signals(self._run.taxonomy, c.id, items) for c, items in zip(contexts, lists, strict=True)
+            pool_signals(self._run.taxonomy, context.id, items, adapted=bool(prompt.adapter))
+            for context, prompt, items in zip(contexts, prompts, lists, strict=True)
         )
         return [Names(list(pool.items())) for pool in pools]
+
+
+def list_prompt(model: ScoringModel, context: Context, lowest: float = LOWEST_RANKED) -> ListPrompt:
+    known = (context.label, *context.children)
+    if adapter := adapter_for(model.name):
+        return ListPrompt(family_text(context), known, lowest, MEMBER_END, adapter)
+    return ListPrompt(list_text(context), known, lowest)

@@ -7,12 +7,14 @@ from taxograft.models.protocol import ListItem
 from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.labels import stems
 
-POOL_SIGNALS = ("listed", "listed_rank", "pool_new", "pool_derived")
+POOL_SIGNALS = ("listed", "listed_rank", "pool_new", "pool_derived", "adapted")
 LOWEST_RANKED = -5.0
 """An item that is less likely never passes."""
 
 
-def pool_signals(taxonomy: Taxonomy, parent: str, items: Sequence[ListItem]) -> dict[str, dict[str, float]]:
+def pool_signals(
+    taxonomy: Taxonomy, parent: str, items: Sequence[ListItem], *, adapted: bool = False
+) -> dict[str, dict[str, float]]:
     """A model that has run out of names is unsure, repeats concepts, or puts any word before the parent's."""
     new = {
         item.text: exp(item.logprob)
@@ -28,6 +30,7 @@ def pool_signals(taxonomy: Taxonomy, parent: str, items: Sequence[ListItem]) -> 
             "listed_rank": log(1 + sum(chance > exp(item.logprob) for chance in new.values())),
             "pool_new": log(total),
             "pool_derived": derived / total,
+            "adapted": adapted,
         }
         for item in items
     }

@@ -13,7 +13,7 @@ class Candidate:
     parent: str
     """The id of a concept of the taxonomy."""
     label: str
-    pool: Mapping[str, float] | None = None
+    pool: Mapping[str, float] = field(default_factory=dict, hash=False)
     """The signals of list continuation, where that made the candidate."""
     evidence: tuple[str, ...] = ()
     """What its source says for it, in words."""
@@ -97,9 +97,9 @@ def validate_proposals(
     return assessments
 
 
-def _pool_of(proposal: Proposal) -> dict[str, float] | None:
+def _pool_of(proposal: Proposal) -> dict[str, float]:
     signals = proposal.signals
-    return {name: signals.get(name, 0.0) for name in POOL_SIGNALS} if "pool_new" in signals else None
+    return {name: signals.get(name, 0.0) for name in POOL_SIGNALS} if "pool_new" in signals else {}
 
 
 def _said_for(proposal: Proposal) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Score candidates by their signals, and name the concepts that they repeat."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -20,7 +20,7 @@ from taxograft.validators.sameness import (
     sameness,
 )
 from taxograft.validators.shape import Shape
-from taxograft.validators.signals import measure, model_signals
+from taxograft.validators.signals import among, measure, model_signals
 from taxograft.validators.weights import Signals, probabilities, shipped
 
 _PROMISING = 0.4
@@ -39,8 +39,8 @@ class Ranker:
     """Each set of weights answers one question.
 
     same: whether two names mean one concept. listed: whether the owner would add an item from list
-    continuation. given: whether a name from elsewhere belongs under its parent, however rare it is.
-    unaided: the same, without the model.
+    continuation. adapted: the same, where the model has an adapter. given: whether a name from elsewhere
+    belongs under its parent, however rare it is. unaided: the same, without the model.
     """
 
     def __init__(
@@ -92,12 +92,14 @@ class Ranker:
     def _listed_scores(
         self, taxonomy: Taxonomy, pairings: Sequence[Pairing], rows: list[Signals]
     ) -> dict[int, float]:
-        listed = [i for i, pairing in enumerate(pairings) if pairing.candidate.pool]
-        for i in listed:
-            rows[i] |= listed_signals(taxonomy, self._shape, pairings[i], self._weights["listed"])
-        return dict(
-            zip(listed, probabilities(self._weights["listed"], [rows[i] for i in listed]), strict=True)
-        )
+        scores: dict[int, float] = {}
+        for adapted, weights in enumerate((self._weights["listed"], self._weights["adapted"])):
+            listed = [i for i, p in enumerate(pairings) if p.candidate.pool.get("adapted") == adapted]
+            measured = listed_signals(taxonomy, self._shape, [pairings[i] for i in listed], weights)
+            for i, signals in zip(listed, measured, strict=True):
+                rows[i] |= signals
+            scores |= zip(listed, probabilities(weights, [rows[i] for i in listed]), strict=True)
+        return scores
 
     def _given_scores(self, pairings: Sequence[Pairing], rows: list[Signals]) -> dict[int, float]:
         given = [i for i, pairing in enumerate(pairings) if not pairing.candidate.pool]
@@ -152,6 +154,17 @@ def _object(assessment: Assessment, reason: Reason, details: str, twin: str) -> 
     assessment.objection, assessment.details, assessment.duplicate_of = reason, details, twin
 
 
-def listed_signals(taxonomy: Taxonomy, shape: Shape, pairing: Pairing, names: Iterable[str]) -> Signals:
-    candidate = pairing.candidate
-    return {**measure(pairing, names), **shape.signals(taxonomy, candidate.parent), **(candidate.pool or {})}
+def listed_signals(
+    taxonomy: Taxonomy, shape: Shape, pairings: Sequence[Pairing], names: Collection[str]
+) -> list[Signals]:
+    pools: dict[str, list[Pairing]] = {}
+    for pairing in pairings:
+        pools.setdefault(pairing.candidate.parent, []).append(pairing)
+    shapes = {parent: shape.signals(taxonomy, parent) for parent in pools}
+    return [
+        measure(p, names)
+        | shapes[p.candidate.parent]
+        | {**p.candidate.pool}
+        | among(pools[p.candidate.parent], p)
+        for p in pairings
+    ]

@@ -25,6 +25,7 @@ class Shape:
         return {
             "fullness": self._fullness,
             "below_usual_leaves": max(-2, min(2, len(path) + 1 - self._leaf_depth)),
+            "below_addition": parent not in seed,
             "below_deepest": len(path) >= self._deepest,
             "divided_siblings": sum(bool(seed.children(id)) for id in level) / (len(level) + 0.5),
         }

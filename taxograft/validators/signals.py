@@ -14,6 +14,7 @@ from taxograft.validators.weights import Signals
 
 # Above this cosine, more similarity speaks for a repeat and no longer for a good fit.
 _CLOSE = 0.8
+_ALIKE = 0.7
 _LOWEST_LOGPROB = -25.0
 _MOST_LIFT = 15.0
 # Words that make a likely name out of any parent's, and seldom a real subcategory.
@@ -108,6 +109,25 @@ SIGNALS: dict[str, Callable[[Pairing], float]] = {
 def measure(pairing: Pairing, names: Iterable[str]) -> Signals:
     """Those of these signals that need no language model."""
     return {name: float(SIGNALS[name](pairing)) for name in names if name in SIGNALS}
+
+
+def among(pool: Sequence[Pairing], pairing: Pairing) -> Signals:
+    """A list offers one concept in several wordings, of which the likeliest is wanted."""
+    others = [(float(p.vector @ pairing.vector), p) for p in pool if p is not pairing]
+    better = [
+        (cosine, p) for cosine, p in others if p.candidate.pool["listed"] > pairing.candidate.pool["listed"]
+    ]
+    closest = max((cosine for cosine, _ in better), default=0.0)
+    return {
+        "closest_better": closest,
+        "better_too_close": max(0.0, closest - _ALIKE),
+        "adds_to_better": any(set(p.name) < set(pairing.name) for _, p in better),
+        "within_better": any(set(p.name) >= set(pairing.name) for _, p in better),
+        "better_ones_modifier": any(
+            p.new_words & (pairing.new_words - {pairing.name[-1]}) for _, p in better
+        ),
+        "pool_cosine": fmean([cosine for cosine, _ in others] or [pairing.cosine]),
+    }
 
 
 def model_signals(model: ScoringModel, pairings: Sequence[Pairing]) -> list[Signals]:

@@ -1,5 +1,6 @@
 """The default's own parts: the ranking of a continued list, and what it chooses by language and hardware."""
 
+from collections import defaultdict
 from math import exp
 
 import numpy as np
@@ -14,10 +15,13 @@ from taxograft.example import GROCERY
 from taxograft.formats import from_inline
 from taxograft.models.protocol import ListItem, Usage
 from taxograft.models.rescaling import rescaled
+from taxograft.prompts.context import Context
+from taxograft.prompts.families import MEMBER_END, family_text
 from taxograft.settings import DEFAULT_MODEL, MULTILINGUAL_MODEL, ExpandSettings
 from taxograft.taxonomy import Taxonomy
 from taxograft.validators.pools import POOL_SIGNALS, pool_signals
 from taxograft.validators.protocol import Candidate
+from taxograft.validators.weights import probabilities, shipped
 from tests.scripted import WordEmbedder, proposing
 
 SHOP = from_inline({"Shop": {"Fruit": ["Apples", "Bananas"], "Dairy": ["Milk"]}})
@@ -37,7 +41,7 @@ class Lister:
     def continue_lists(self, prompts, **_):
         return [[ListItem(*item) for item in self.lists.get(p.known[0], {}).items()] for p in prompts]
 
-    def score(self, pairs):
+    def score(self, pairs, adapter=""):
         return [-1.0 if "".join(pair).endswith("no citrus\nOranges: forbidden") else -3.0 for pair in pairs]
 
     def chat(self, prompts, **_):
@@ -52,6 +56,36 @@ def test_a_likely_new_name_passes_unless_it_is_empty_or_forbidden(guidance, pass
     result = taxograft.expand(SHOP, model=model, guidance=guidance)
     assert [proposal.label for proposal in result.passed] == passed
     assert ("against the guidance" in [proposal.reason for proposal in result.proposals]) == bool(guidance)
+
+
+@pytest.mark.parametrize(
+    ("name", "adapter", "ending"),
+    [
+        (DEFAULT_MODEL, "smollm2-families-1", "Shop: Fruit; Dairy;\nDairy: Milk;"),
+        (MULTILINGUAL_MODEL, "granite-families-1", "\nDairy: Milk;"),
+        ("hf:another", "", "\nDairy:\n- Milk\n-"),
+    ],
+)
+def test_a_model_is_asked_and_weighed_as_its_adapter_was_trained(name, adapter, ending):
+    class Noting(Lister):
+        def continue_lists(self, prompts, **_):
+            asked.extend(prompts)
+            return super().continue_lists(prompts)
+
+    asked, model = [], Noting({"Dairy": {"Yogurt": -2.0}})
+    model.name = name
+    [yogurt] = taxograft.expand(SHOP, model=model, embedder=WordEmbedder(), only=["Dairy"], depth=1).proposals
+    assert asked[0].adapter == adapter and asked[0].text.endswith(ending)
+    signals = defaultdict(float, yogurt.signals)
+    [expected] = probabilities(shipped()["ranker"]["adapted" if adapter else "listed"], [signals])
+    assert yogurt.score == pytest.approx(expected, abs=0.01)
+
+
+@given(st.lists(st.text("ab ;,", min_size=1), max_size=30), st.text("ab", min_size=1))
+def test_a_family_is_one_open_line_whatever_its_labels_hold(children, label):
+    line = family_text(Context([label], children))
+    assert line.startswith(f"{label}:") and line.endswith(MEMBER_END if children else ":")
+    assert line.count(MEMBER_END) == min(len(children), 14)
 
 
 @given(st.dictionaries(st.sampled_from(["Pears", "Milk", "Dried Fruit", "Figs"]), st.floats(-9, -1.5)))
@@ -114,18 +148,8 @@ def test_the_real_default_fills_the_examples_obvious_gaps():
     """A floor with some slack, since eight-bit results differ a little between processors."""
     passed = taxograft.expand(GROCERY, depth=1).passed
     obvious = {"Pears", "Grapes", "Raspberries", "Oranges", "Lemons", "Yogurt", "Butter", "Mozzarella"}
-    obvious |= {
-        "Cakes",
-        "Pastries",
-        "Water",
-        "Juice",
-        "Black Tea",
-        "Espresso",
-        "Snacks",
-        "Meat",
-        "Vegetables",
-    }
-    assert len(obvious & {proposal.label for proposal in passed}) >= 12
+    obvious |= {"Cakes", "Pastries", "Water", "Juices", "Black Tea", "Espresso", "Snacks", "Meat"}
+    assert len(obvious & {proposal.label for proposal in passed}) >= 13
     assert sum(len(proposal.path) <= 2 for proposal in passed) >= 10
     too_fine = {"Bananas", "Strawberries", "Blueberries", "Cheddar", "Brie", "Milk"}
     assert sum(proposal.parent in too_fine for proposal in passed) <= 3

@@ -35,7 +35,7 @@ class ListModel:
     def chat(self, prompts, **_):
         raise NotImplementedError
 
-    def score(self, pairs):
+    def score(self, pairs, adapter=""):
         return [-1.0] * len(pairs)
 
     def continue_lists(self, prompts, **_):

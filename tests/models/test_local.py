@@ -1,11 +1,18 @@
 """The batched paths against one plain forward pass of the smallest real model."""
 
+import copy
+
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from taxograft.models.adapters import ADAPTERS, adapter_for
+from taxograft.models.cached import cached
+from taxograft.models.local.chat_model import config_of
 from taxograft.models.local.model import LocalModel
 from taxograft.models.protocol import ChatPrompt, ListPrompt
+from taxograft.settings import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from tests.scripted import SMALLEST_MODEL
 
 pytestmark = pytest.mark.real
@@ -52,6 +59,40 @@ def test_beams_find_whole_new_items_with_their_true_probability(model, plain):
     assert "Oranges" in [item.text for item in fruit]
     assert not {"Apples", "Apple", "Bananas"} & {item.text for item in fruit}
     assert drinks[0].logprob == pytest.approx(plain_logprob(plain, DRINKS, f" {drinks[0].text}\n"), abs=0.01)
+
+
+def test_an_adapter_counts_as_if_merged_and_only_where_it_is_asked_for(model, plain, monkeypatch, tmp_path):
+    layer, random = "model.layers.3.self_attn.v_proj", torch.Generator().manual_seed(0)
+    merged = copy.deepcopy(plain[0])
+    weight = merged.get_submodule(layer).weight
+    down, up = (
+        torch.randn(shape, generator=random) / 2 for shape in ((weight.shape[1], 2), (2, len(weight)))
+    )
+    weight.data += (down @ up).T
+    save_file({f"{layer}.down": down, f"{layer}.up": up}, tmp_path / "own.safetensors")
+    monkeypatch.setattr("taxograft.models.local.model.ADAPTERS", tmp_path)
+    line, remembering = "Shop: Food; Toys;\nFruit: Apples;", cached(model)
+    prompts = [ListPrompt(line, (), -9.0, ";", adapter) for adapter in ("", "own", "")]
+    lists = model.continue_lists(prompts, width=3, max_tokens=4)
+    for prompt, [best, *_], network in zip(prompts, lists, (plain[0], merged, plain[0]), strict=True):
+        expected = plain_logprob((network, plain[1]), line, f" {best.text};")
+        assert best.logprob == pytest.approx(expected, abs=0.01)
+        assert remembering.score([(line, f" {best.text};")], prompt.adapter) == pytest.approx(
+            [expected], abs=0.01
+        )
+    assert abs(lists[0][0].logprob - lists[1][0].logprob) > 0.05
+
+
+@pytest.mark.parametrize("spec", [DEFAULT_MODEL, MULTILINGUAL_MODEL])
+def test_a_shipped_adapter_fits_its_model(spec):
+    with torch.device("meta"):
+        network = AutoModelForCausalLM.from_config(config_of(spec.removeprefix("hf:")))
+    tensors = load_file(ADAPTERS / f"{adapter_for(spec)}.safetensors")
+    layers = {name.rpartition(".")[0] for name in tensors}
+    assert len(layers) >= 70
+    for name in layers:
+        shape = tensors[f"{name}.up"].shape[1], len(tensors[f"{name}.down"])
+        assert network.get_submodule(name).weight.shape == shape
 
 
 def test_a_batch_answers_as_transformers_does_one_at_a_time(model, plain):

@@ -23,6 +23,7 @@ class _Search:
     unused_marks: list[str]
     """Marks that no known item has. After one comes an explanation, not more of the name."""
     lowest: float
+    end: str
     found: dict[str, ListItem] = field(default_factory=dict)
 
     def finish(self, text: str, logprob: float) -> None:
@@ -49,13 +50,14 @@ def search_lists(
     width: int,
     max_tokens: int,
 ) -> list[list[ListItem]]:
-    """Only items that reach their line break are returned, so none is cut off."""
+    """Only items that reach their end are returned, so none is cut off."""
     searches = [
         _Search(
             [_Beam(tree.add(prompt), (), 0.0)],
             {name_key(name) for name in one.known},
             unused_marks(one.known),
             one.lowest,
+            one.end,
         )
         for prompt, one in zip(prompts, lists, strict=True)
     ]
@@ -72,8 +74,8 @@ def search_lists(
                 for logprob, token in zip(*next(rows), strict=True):
                     if (total := beam.logprob + logprob) < floor:
                         break
-                    item, ended, _rest = decode((*beam.tokens, token)).partition("\n")
-                    if any(mark in item for mark in search.unused_marks):
+                    item, ended, _rest = decode((*beam.tokens, token)).partition(search.end)
+                    if "\n" in item or any(mark in item for mark in search.unused_marks):
                         continue
                     if ended:
                         search.finish(item.strip(), total)

@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import groupby
 
 import torch
+from safetensors.torch import load_file
 
+from taxograft.models.adapters import ADAPTERS
+from taxograft.models.local.adapter import adapted
 from taxograft.models.local.beams import search_lists
 from taxograft.models.local.chat_model import LocalChatModel, config_of
 from taxograft.models.local.token_tree import TokenTree, common_length, is_readable_as_tree, packs
@@ -23,28 +27,20 @@ class LocalModel(LocalChatModel):
     def continue_lists(
         self, prompts: Sequence[ListPrompt], *, width: int, max_tokens: int
     ) -> list[list[ListItem]]:
-        encoded = self._encode([prompt.text for prompt in prompts])
-        found: list[list[ListItem]] = [[] for _ in prompts]
+        found: list[list[ListItem]] = []
         with self._working(len(prompts)):
-            for pack in packs(encoded, _TREE_TOKENS[self._device], extra=3 * width):
-                sequences = [encoded[i] for i in pack]
-                with self._tree_for(sequences) as tree:
-                    wanted = [prompts[i] for i in pack]
-                    lists = search_lists(
-                        tree, sequences, wanted, self._decode, width=width, max_tokens=max_tokens
-                    )
-                for index, items in zip(pack, lists, strict=True):
-                    found[index] = items
-                    self.usage.output_tokens += sum(self.count_tokens(item.text) + 1 for item in items)
+            for adapter, alike in groupby(prompts, key=lambda prompt: prompt.adapter):
+                with self._adapted(adapter):
+                    found += self._continued(list(alike), width, max_tokens)
         return found
 
-    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def score(self, pairs: Sequence[tuple[str, str]], adapter: str = "") -> list[float]:
         heads = self._encode([text for text, _ in pairs])
         wholes = self._encode([text + continuation for text, continuation in pairs])
         # A token may span the joint, so the continuation starts where the two readings part.
         starts = [max(1, common_length(pair)) for pair in zip(heads, wholes, strict=True)]
         totals = torch.zeros(len(pairs))
-        with self._working(len(pairs)):
+        with self._working(len(pairs)), self._adapted(adapter):
             for pack in packs([whole[:-1] for whole in wholes], _TREE_TOKENS[self._device]):
                 with self._tree_for([wholes[i][: starts[i]] for i in pack]) as tree:
                     rows: dict[int, int] = {}
@@ -60,6 +56,33 @@ class LocalModel(LocalChatModel):
                             0, owners, tree.next_logprobs(list(rows))[row_numbers, tokens].cpu()
                         )
         return list(totals.tolist())
+
+    def _continued(self, prompts: list[ListPrompt], width: int, max_tokens: int) -> list[list[ListItem]]:
+        encoded = self._encode([prompt.text for prompt in prompts])
+        found: list[list[ListItem]] = [[] for _ in prompts]
+        for pack in packs(encoded, _TREE_TOKENS[self._device], extra=3 * width):
+            sequences, wanted = [encoded[i] for i in pack], [prompts[i] for i in pack]
+            with self._tree_for(sequences) as tree:
+                lists = search_lists(
+                    tree, sequences, wanted, self._decode, width=width, max_tokens=max_tokens
+                )
+            for index, items in zip(pack, lists, strict=True):
+                found[index] = items
+                self.usage.output_tokens += sum(self.count_tokens(item.text) + 1 for item in items)
+        return found
+
+    @contextmanager
+    def _adapted(self, adapter: str) -> Iterator[None]:
+        """What was read with an adapter is of no use without it, and the other way round."""
+        if not adapter:
+            yield
+            return
+        self._tree.restart([])
+        try:
+            with adapted(self._network, load_file(ADAPTERS / f"{adapter}.safetensors")):
+                yield
+        finally:
+            self._tree.restart([])
 
     @cached_property
     def _tree(self) -> TokenTree:

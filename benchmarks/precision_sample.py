@@ -3,9 +3,10 @@
     python benchmarks/precision_sample.py draw SHEET.csv GROUP CONCEPTS FILE... [SETTING=VALUE...]
     python benchmarks/precision_sample.py score SHEET.csv
 
-`draw` expands up to CONCEPTS random concepts of each file, and shuffles the additions into the sheet. In its
-`good` column put y where the owner would add it: a correct child, at its siblings' level, neither redundant
-nor empty. Where each row came from is in SHEET.key.json. FILE.obvious.json, if there is one, gives for some
+`draw` expands up to CONCEPTS random concepts of each file, and shuffles the additions into the sheet. With
+the setting documents=FILE, it extracts from those into the whole taxonomy instead. In the sheet's `good`
+column put y where the owner would add it: a correct child, at its siblings' level, neither redundant nor
+empty. Where each row came from is in SHEET.key.json. FILE.obvious.json, if there is one, gives for some
 parents the children that anyone would name, each as a list of wordings.
 """
 
@@ -22,7 +23,7 @@ from taxograft.formats import read_rows, write_rows
 from taxograft.taxonomy.labels import name_key
 
 HEADER = ["path", "siblings", "addition", "good"]
-SEED = 9
+SEED = 10
 
 
 def expansion(file: Path, count: int, settings: dict[str, Any]) -> dict[str, Any]:
@@ -30,7 +31,10 @@ def expansion(file: Path, count: int, settings: dict[str, Any]) -> dict[str, Any
     concepts = [concept.id for concept in taxonomy]
     concepts = random.Random(SEED).sample(concepts, min(count, len(concepts)))
     with TemporaryDirectory() as workspace:
-        result = taxograft.expand(taxonomy, only=concepts, workspace=workspace, **settings)
+        if "documents" in settings:
+            result = taxograft.extract(into=taxonomy, workspace=workspace, **settings)
+        else:
+            result = taxograft.expand(taxonomy, only=concepts, workspace=workspace, **settings)
     places = {id: "inner" if taxonomy.children(id) else "leaf" for id in concepts}
     additions = []
     for proposal in result.passed:

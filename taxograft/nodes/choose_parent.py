@@ -7,7 +7,7 @@ from taxograft.engine.state import Task, Update, WaveState
 from taxograft.models.protocol import ScoringModel
 from taxograft.taxonomy import Evidence, Proposal, Reason
 from taxograft.validators.chooser import Chooser
-from taxograft.validators.kind_placer import rank_by_kind
+from taxograft.validators.kind_placer import KindPlacer
 from taxograft.validators.placer import Placer
 from taxograft.validators.protocol import Ranking
 
@@ -42,7 +42,10 @@ def _rankings(run: ActiveRun, tasks: list[Task], by_kind: bool) -> list[Ranking]
     terms = [task["candidates"][0]["label"] for task in tasks]
     if run.validation.believes_judge:
         return run.part(_chooser).rank(terms, dict(zip(terms, map(_note, tasks), strict=True)))
-    return rank_by_kind(run.part(_placer), run.model, terms) if by_kind else run.part(_placer).rank(terms)
+    if not by_kind:
+        return run.part(_placer).rank(terms)
+    heads = [task["payload"]["added_heads"] for task in tasks]
+    return KindPlacer(run.part(_placer), run.model, run.taxonomy).rank(terms, heads)
 
 
 def _note(task: Task) -> str:
@@ -66,14 +69,15 @@ def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:
     """Under the best parent, even where it fits nowhere, so that a reviewer may rescue it."""
     if ranking.error:
         return task | {"error": ranking.error, "candidates": []}
-    seed, payload = run.seed, task["payload"]
-    forbidden = set(seed.walk(payload.get("not_under", ())))
+    seed, grown, payload = run.seed, run.taxonomy, task["payload"]
+    forbidden = set(grown.walk(payload.get("not_under", ())))
     allowed = [choice for choice in ranking.parents if choice.parent not in forbidden]
     best, *others = allowed or ranking.parents
     proposal = replace(
         Proposal.from_json(task["candidates"][0]),
         parent_id=best.parent,
-        path=seed.path_labels(best.parent),
+        path=grown.path_labels(best.parent),
+        level=run.level_under(best.parent),
         score=best.chance,
         signals=best.signals,
         nearest=seed.labels(ranking.neighbours[:_NEAREST_SHOWN]),
@@ -84,7 +88,7 @@ def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:
     )
     proposal.add_evidence(Evidence("placement", by, ranking.reason))
     for other in others[: run.settings.runners_up]:
-        path = seed.path_text(other.parent)
+        path = grown.path_text(other.parent)
         proposal.add_evidence(
             Evidence("runner-up", by, path, other.parent, other.chance and round(other.chance, 3))
         )
@@ -93,8 +97,9 @@ def _placed(run: ActiveRun, task: Task, ranking: Ranking) -> Task:
     elif ranking.same_as is not None:
         proposal.drop(Reason.SYNONYM, f"of {seed.label(ranking.same_as)}", ranking.same_as)
         run.admission.as_synonym(proposal, ranking.same_as, chance)
+    elif run.validation.name == "none" and (threshold := run.settings.threshold) is not None:
+        if chance < threshold:
+            proposal.drop(Reason.LOW_SCORE, f"under the threshold of {threshold:.2f}")
     elif chance < payload.get("least_chance", 0):
         proposal.drop(Reason.UNSURE, "the text gives no parent, and none is likely")
-    elif run.validation.name == "none" and chance < (run.settings.threshold or 0):
-        proposal.drop(Reason.LOW_SCORE, f"under the threshold of {run.settings.threshold:.2f}")
     return task | {"candidates": [proposal.to_json()]}

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from taxograft.engine.run import ActiveRun
 from taxograft.engine.state import Task
+from taxograft.models.protocol import ScoringModel
 from taxograft.settings import ExtractSettings
 from taxograft.sources.documents import triples_of, vocabulary_of
 from taxograft.taxonomy import Evidence, Proposal
+from taxograft.taxonomy.language import primary_language
 from taxograft.taxonomy.merging import merge
 from taxograft.taxonomy.triples import Triple
 from taxograft.workspace.store import Item
@@ -18,12 +20,13 @@ if TYPE_CHECKING:
     from taxograft.sources.vocabulary import Vocabulary
 
 # For a name of whose kind the text says nothing plain.
-_LEAST_CHANCE = 0.6
+_LEAST_CHANCE = 0.7
 _PLAIN_STATEMENT = 0.85
 # Below this, a phrase that only one document has is too often its passing wording.
 _FIRM_TERM = 0.7
 _MOST_QUOTES = 5
 _MOST_VARIANTS = 4
+_BY_HEAD = "its name"
 _AFTER_PASSAGES = "\x80"
 
 
@@ -62,7 +65,7 @@ def suggested(run: ActiveRun, tasks: Sequence[Task]) -> Iterator[Task]:
         if any(parent["item"] in taken for parent in task["payload"]["parents"]):
             return
         taken.add(task["item"])
-        yield task | {"candidates": [_under_own_parent(run, task["payload"])], "wording": "quote"}
+        yield _under_own_parent(run, task) | {"wording": "quote"}
 
 
 def _names(run: ActiveRun, vocabulary: "Vocabulary") -> dict[str, _Name]:
@@ -111,7 +114,7 @@ def _payload(run: ActiveRun, vocabulary: "Vocabulary", own: _Name) -> dict[str, 
         # A believed judge chooses better among the concepts than a name's last words do.
         if id and run.validation.believes_judge:
             break
-        parents.append(parent(head, own.document, id, own.chance, Evidence("placement", "its name")))
+        parents.append(parent(head, own.document, id, own.chance, Evidence("placement", _BY_HEAD)))
         if id:
             break
     count = len(own.documents)
@@ -144,25 +147,37 @@ def _in_order(payloads: dict[str, dict[str, Any]]) -> list[str]:
             above[child].remove(parent)
 
 
-def _under_own_parent(run: ActiveRun, payload: dict[str, Any]) -> dict[str, Any]:
+def _under_own_parent(run: ActiveRun, task: Task) -> Task:
     """The deepest that the text or the name itself gives, among those that have a place; or else none."""
-    places: list[tuple[tuple[bool, bool, int], str, dict[str, Any], Evidence]] = []
+    payload, added_heads = task["payload"], []
+    places: list[tuple[tuple[bool, bool, int], str, float, Evidence]] = []
     for parent in payload["parents"]:
-        id, why, level, is_sure = parent["concept"], Evidence(**parent["evidence"]), 1, True
+        id, why, is_sure = parent["concept"], Evidence(**parent["evidence"]), True
         for above in map(Proposal.from_json, run.results.get(parent["item"], {}).get("outcomes", ())):
             id = above.synonym_of or above.duplicate_of or above.id
-            level = 1 if id in run.seed else above.level + 1
             # A concept of the file, or a proposal that the text itself hangs there, beats a guess.
-            is_sure = all(e.kind != "placement" or e.by == "its name" for e in above.evidence)
-        if id in run.taxonomy:
-            rank = is_sure, why.kind == "quote", len(run.taxonomy.path(id))
-            places.append((rank, id, {"score": parent["score"], "level": level}, why))
-    quotes = [Evidence(**quote) for quote in payload["quotes"]]
-    if not places:
-        return run.suggest(payload["name"], "", *quotes)
-    _, id, details, why = max(places, key=lambda place: place[0])
-    evidence = (why, *quotes) if why.kind == "quote" else (*quotes, why)
-    return run.suggest(payload["name"], id, *dict.fromkeys(evidence), **details)
+            is_sure = all(e.kind != "placement" or e.by == _BY_HEAD for e in above.evidence)
+        if id not in run.taxonomy:
+            continue
+        if why.by != _BY_HEAD or not (payload["least_chance"] and _model_can_tell(run)):
+            places.append(
+                ((is_sure, why.kind == "quote", len(run.taxonomy.path(id))), id, parent["score"], why)
+            )
+        elif id not in run.seed:
+            added_heads.append(id)
+    evidence = [Evidence(**quote) for quote in payload["quotes"]]
+    if places:
+        _, id, score, why = max(places, key=lambda place: place[0])
+        evidence.insert(0 if why.kind == "quote" else len(evidence), why)
+        candidate = run.suggest(payload["name"], id, *dict.fromkeys(evidence), score=score)
+    else:
+        candidate = run.suggest(payload["name"], "", *evidence)
+    return task | {"candidates": [candidate], "payload": payload | {"added_heads": added_heads}}
+
+
+def _model_can_tell(run: ActiveRun) -> bool:
+    """Whether a term belongs under its own head. Three in ten are passing phrases, or belong further down."""
+    return isinstance(run.model, ScoringModel) and primary_language(run.seed.language) == "en"
 
 
 def _quote(run: ActiveRun, triple: Triple) -> Evidence:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lemminflect import getAllLemmas
+from lemminflect import getAllLemmas, getInflection
 from textblob.en import lexicon
 
 from taxograft.text.sentences import ARTICLES, Sentence, Token, split_sentences
@@ -96,10 +96,20 @@ def singular(word: str) -> str:
     return word[0] + lemma[1:]
 
 
+def plural(name: str) -> str:
+    before, space, last = name.rpartition(" ")
+    return before + space + next(iter(getInflection(last, "NNS")), last)
+
+
+def are_plural(labels: Sequence[str]) -> bool:
+    """Whether most of them are."""
+    last_words = [label.split()[-1].lower() for label in labels if label.strip()]
+    return 2 * sum(singular(word) != word for word in last_words) > len(last_words)
+
+
 def in_number_of(labels: Sequence[str], name: str, quote: str) -> str:
     """The name in the plural, if most of these labels are, and the quote has it so."""
-    last_words = [label.split()[-1].lower() for label in labels if label.strip()]
-    if 2 * sum(singular(word) != word for word in last_words) <= len(last_words):
+    if not are_plural(labels):
         return name
     before, space, last = name.rpartition(" ")
     plurals = (

@@ -1,5 +1,6 @@
 """The concepts that could be a term's parent."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -22,8 +23,13 @@ class PossibleParents:
         self._vectors = index.vectors(taxonomy.labels(self._ids))
         self._family = cache(partial(family_of, taxonomy, index, most=len(taxonomy)))
 
-    def of_terms(self, terms: list[str]) -> list[list[Pairing]]:
+    def of_terms(self, terms: Sequence[str]) -> list[list[Pairing]]:
         return [self._around(*pair) for pair in zip(terms, self._index.vectors(terms), strict=True)]
+
+    def under(self, grown: Taxonomy, id: str, known: Pairing) -> Pairing:
+        """The term of a known pairing, under a concept that has been added since."""
+        family, path = family_of(grown, self._index, id), grown.path_labels(id)
+        return Pairing(Candidate(id, known.label), known.vector, path, family, None, known.neighbours)
 
     def of_leaf(self, id: str) -> list[Pairing]:
         """As if the taxonomy lacked this leaf."""

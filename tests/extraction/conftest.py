@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from huggingface_hub import try_to_load_from_cache
 
 
 @pytest.fixture
@@ -11,14 +10,6 @@ def blank_vectors(monkeypatch):
 
     mean = np.array(weights()["space"]["mean"], dtype=np.float32)
     monkeypatch.setattr(linker, "word_vectors", lambda passage: np.tile(mean, (len(passage.tokens), 1)))
-
-
-@pytest.fixture(scope="session")
-def encoder():
-    from taxograft.text.encoder import ENCODER
-
-    if not isinstance(try_to_load_from_cache(ENCODER, "model.safetensors"), str):
-        pytest.skip(f"{ENCODER} is not downloaded")
 
 
 @pytest.fixture(autouse=True)

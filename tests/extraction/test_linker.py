@@ -57,12 +57,12 @@ def test_any_record_gives_only_quotes_that_it_has_with_both_names(blank_vectors,
         ("She classified the letters by date. The family hierarchy had never allowed such curiosity.", set()),
     ],
 )
-def test_prose_about_classes(encoder, text, expected):
+def test_prose_about_classes(text, expected):
     assert {" ".join(triple.edge).lower() for triple in found(text)} == expected
 
 
 @pytest.mark.real
 @pytest.mark.parametrize("text", ["", "A \ud800 trout.", "Trout swim upstream. " * 130])
-def test_every_word_has_a_vector_however_long_the_text(encoder, text):
+def test_every_word_has_a_vector_however_long_the_text(text):
     passage = Passage(text)
     assert word_vectors(passage).any(axis=1).tolist() == [True] * len(passage.tokens)

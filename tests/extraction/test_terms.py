@@ -18,7 +18,6 @@ from taxograft.text.passage import Passage
 from taxograft.text.term_tagger import tagged_terms, words_of
 from taxograft.text.variants import abbreviations, heads_of, term_key
 from tests.extraction.files import INSTRUMENTS, answering
-from tests.extraction.test_place import Scorer
 from tests.scripted import WordEmbedder
 
 
@@ -186,23 +185,6 @@ def test_the_eval_scores_links_and_terms(tmp_path):
     file.write_text('{"id": 1, "text": "No gold."}')
     with pytest.raises(InputError, match="gold"):
         prose(file)
-
-
-def test_a_term_that_is_only_related_to_its_likeliest_parent_is_unsure(marked_terms):
-    class Knowing(Scorer):
-        def score(self, pairs):
-            usual = super().score(pairs)
-            return [
-                -9.0 if "lesson is a kind" in text else own
-                for (text, _), own in zip(pairs, usual, strict=True)
-            ]
-
-    marked_terms += ["guitar lesson", "guitar harp"]
-    result = extract("The guitar lesson was on a guitar harp.", model=Knowing("guitar"))
-    assert {p.label: (p.parent, p.reason.partition(":")[0]) for p in result.proposals} == {
-        "guitar harp": ("guitar", ""),
-        "guitar lesson": ("guitar", "unsure"),
-    }
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,7 @@ def ranker(size: str = "100000") -> None:
                 Candidate(id, label, pool)
                 for id in ids[start : start + 16]
                 for items in model.continue_lists([ListPrompt("")])
-                for label, pool in pool_signals(taxonomy, id, items).items()
+                for label, pool in pool_signals(taxonomy, id, items, adapted=True).items()
             ]
             started = time.process_time()
             validator.assess(taxonomy, candidates)

@@ -12,7 +12,6 @@ from taxograft.review.file_review import FileReview
 from taxograft.review.page_feed import Feed
 from taxograft.review.server import LocalServer, reads, writes
 from taxograft.workspace.deciding import Answer, ConflictError, decide
-from taxograft.workspace.output import output_names
 from taxograft.workspace.pending import PendingChanges
 
 _ANY_TAB = "page:"
@@ -109,4 +108,5 @@ class ReviewPage:
         return Response(content, 200, headers, "application/octet-stream")
 
     def _result_name(self) -> str:
-        return next(output_names(self._review.path, "reviewed"))
+        path = self._review.path
+        return f"{path.stem}.reviewed{path.suffix}"

@@ -1,8 +1,5 @@
 """Write a file with proposals, and record that."""
 
-import re
-from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from taxograft.formats.changes import plan
@@ -14,15 +11,6 @@ from taxograft.workspace.location import adopt_output
 from taxograft.workspace.pending import PendingChanges
 from taxograft.workspace.store import Store
 from taxograft.workspace.writes import given_ids, record_write
-
-
-def output_names(source: Path, word: str) -> Iterator[str]:
-    """`NAME.WORD.EXT`, `NAME.WORD-2.EXT` and so on. For a source that has one of these, those after it."""
-    # A longer number is the user's own, such as a year.
-    named = re.fullmatch(rf"(.+)\.{word}(?:-([1-9]\d{{0,2}}))?(\.[^.]+)?", source.name)
-    stem, last, suffix = named.groups("") if named else (source.stem, "0", source.suffix)
-    for number in count(int(last or 1) + 1):
-        yield f"{stem}.{word}{suffix}" if number == 1 else f"{stem}.{word}-{number}{suffix}"
 
 
 def planned(board: Board, source: Source, pending: PendingChanges, id_range: str | None) -> Change:

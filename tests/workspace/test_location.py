@@ -13,7 +13,6 @@ from taxograft.formats import files
 from taxograft.tools import Host, make_expand_taxonomy
 from taxograft.workspace.board import Board
 from taxograft.workspace.location import cached_workspace
-from taxograft.workspace.output import output_names
 from taxograft.workspace.store import Store
 from tests.review.scenes import named, say
 from tests.scripted import WordEmbedder, proposing
@@ -180,33 +179,6 @@ def test_review_and_apply_need_no_cache(monkeypatch):
     file = with_a_rejection()
     monkeypatch.setenv("TAXOGRAFT_CACHE", str(file.resolve() / "cache"))
     assert "3 new concepts" in command("apply", file, "--accept-above", 0, "-o", file).stdout
-
-
-@pytest.mark.parametrize(
-    ("source", "output"),
-    [
-        ("shop.v2.csv", "shop.v2.reviewed.csv"),
-        ("reviewed.csv", "reviewed.reviewed.csv"),
-        ("shop.expanded.csv", "shop.expanded.reviewed.csv"),
-        ("shop.reviewed-9.csv", "shop.reviewed-10.csv"),
-        ("shop.reviewed-2026.csv", "shop.reviewed-2026.reviewed.csv"),
-        ("shop", "shop.reviewed"),
-        ("shop.reviewed", "shop.reviewed-2"),
-    ],
-)
-def test_an_outputs_name(source, output):
-    assert next(output_names(Path(source), "reviewed")) == output
-
-
-def test_the_output_of_an_output_gets_the_next_number():
-    expand(saved("food.csv", FOOD))
-    rounds = {"food.csv": "Yogurt", "food.reviewed.csv": "Butter", "food.reviewed-2.csv": "Cream"}
-    for file, label in rounds.items():
-        say(opened(file).board, label, "accept")
-        assert command("apply", file).exit_code == 0
-    files = [*rounds, "food.reviewed-3.csv"]
-    assert {path.name for path in Path().glob("*.csv")} == set(files)
-    assert [len(concepts(file)) for file in files] == [7, 8, 9, 10]
 
 
 @pytest.mark.parametrize(

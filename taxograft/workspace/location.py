@@ -151,7 +151,9 @@ def _free_name(source: Path) -> Path:
     """The plain one, unless another file of the same name has it. A damaged one is reported, not replaced."""
     file = source.resolve()
     plain = Path(f"{file.name}.taxograft")
-    if (store := Store(plain)).recall("source") is None and not store.runs():
+    is_unused = (store := Store(plain)).recall("source") is None and not store.runs()
+    # Another process may have just begun this very file's record there.
+    if is_unused or _Claim.of(plain).owner == file:
         return plain
     return Path(f"{file.name}.{_digest(str(file))[:6]}.taxograft")
 

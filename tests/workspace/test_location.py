@@ -11,6 +11,7 @@ import taxograft
 from taxograft.errors import InputError
 from taxograft.formats import files
 from taxograft.tools import Host, make_expand_taxonomy
+from taxograft.workspace import location
 from taxograft.workspace.board import Board
 from taxograft.workspace.location import cached_workspace
 from taxograft.workspace.store import Store
@@ -203,3 +204,11 @@ def test_a_file_may_be_on_another_drive_than_its_record(monkeypatch):
         windows.setattr(os.path, "relpath", across_drives)
         command("apply", with_a_rejection())
         assert expand("food.reviewed.csv", seed=1) == REST
+
+
+def test_two_commands_that_start_at_once_share_one_record(monkeypatch):
+    file = saved("food.csv", FOOD)
+    first = location.local_workspace(file)
+    # As when the second looked for records before the first had made one.
+    monkeypatch.setattr(location, "_records_of", lambda source: [])
+    assert location.local_workspace(file) == first

@@ -14,6 +14,7 @@ from taxograft.cli.running import run_command
 if TYPE_CHECKING:
     from taxograft.api.results import Extracted
 
+_WORTH_A_LOOK = 0.4
 _SHOWN = 30
 
 
@@ -34,6 +35,7 @@ def extract(
 
 def _show(into: Path | None, workspace: Path | None, result: "Extracted") -> None:
     from taxograft.cli.summary import tally, tree_lines
+    from taxograft.taxonomy import Reason
 
     edges = list(dict.fromkeys(triple.edge for triple in result.triples))
     lines = list(tree_lines(result.passed)) if into else [" | ".join(edge) for edge in edges[:_SHOWN]]
@@ -48,4 +50,8 @@ def _show(into: Path | None, workspace: Path | None, result: "Extracted") -> Non
         print(f"Terms: {len(result.terms):,}, of which the taxonomy has {known:,}")
         print(f"Proposals passed: {len(result.passed):,}")
         print(f"Proposals dropped: {tally(p.reason for p in result.proposals if not p.passed)}")
+        if close := sum(
+            p.cause is Reason.UNSURE and (p.score or 0) >= _WORTH_A_LOOK for p in result.proposals
+        ):
+            print(f"--threshold {_WORTH_A_LOOK} would pass about {close:,} more, which are less sure.")
     print(f"Wrote {result.written}." + (f" {invitation('proposal', into, workspace)}" if into else ""))

@@ -35,5 +35,5 @@ def report_failures(failures: list[dict[str, Any]], noun: str) -> None:
     if failures:
         print(f"Failed: {len(failures):,}. The same command tries them again.", file=sys.stderr)
         for failure in failures[:_FAILURES_SHOWN]:
-            print(f"  {failure[noun]}: {failure['error']}", file=sys.stderr)
+            print(" ", ": ".join(filter(None, (failure[noun], failure["error"]))), file=sys.stderr)
         raise typer.Exit(1)

@@ -48,10 +48,11 @@ class Encoder:
                 return_offsets_mapping=True,
             )
             for ids, offsets in zip(windows["input_ids"], windows["offset_mapping"], strict=True):
-                states = model(torch.tensor([ids], device=model.device)).last_hidden_state[0].cpu().numpy()
+                states = model(torch.tensor([ids], device=model.device)).last_hidden_state[0].cpu()
                 first, last = np.array(offsets).T
                 covers = (first < ends[:, None]) & (last > starts[:, None])
-                sums += covers.astype(np.float32) @ states
+                # Not in NumPy, whose threads would go on spinning and slow the next window threefold.
+                sums += (torch.from_numpy(covers).to(states.dtype) @ states).numpy()
                 counts += covers.sum(axis=1, keepdims=True)
                 np.maximum(pieces, np.c_[covers.sum(axis=1), (covers * ids).max(axis=1)], out=pieces)
         sums /= np.maximum(counts, 1)

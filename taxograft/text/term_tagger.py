@@ -31,7 +31,8 @@ def tagged_terms(passage: Passage) -> list[Found]:
     if not places:
         return []
     text, own = passage.text, _weights()
-    chances = softmax(features(text, places) @ own[:-1] + own[-1], axis=1)
+    # Without BLAS, whose threads would compete with the encoder's.
+    chances = softmax(np.einsum("wf,fr->wr", features(text, places), own[:-1]) + own[-1], axis=1)
     found = ((places[first][0], places[last][1], chance) for first, last, chance in _spans(chances))
     return [(start, end, chance) for start, end, chance in found if _is_whole(passage, start, end)]
 

@@ -18,6 +18,7 @@ from taxograft.evals.rounds import Design, Round
 from taxograft.evals.system import System, TaxonomyLike
 from taxograft.models.loading import ModelLike
 from taxograft.models.protocol import ChatPrompt
+from taxograft.sources.memory import AT_LIMIT
 
 BASELINE_MODEL = "ollama:smollm2:1.7b-instruct-q4_K_M"
 SAMPLE = 32
@@ -119,11 +120,8 @@ def _throughput(round: Round, system: System) -> Throughput:
         result = timed.expand(round.mask.visible)
         server_megabytes = _ollama_megabytes(spec)
     (ready, read_before, written_before), (end, read, written) = marks[0], marks[-1]
-    answered = {p.parent_id for p in result.proposals} | {
-        failure["concept_id"] for failure in result.failures
-    }
-    # The paper's generator calls the model for every concept, even where the reply is "none".
-    concepts = len(round.parents) if settings.generator == "chat" and not settings.max_new else len(answered)
+    # Also those of which the model had nothing to say.
+    concepts = len(result.failures) + sum(stop["reason"] != AT_LIMIT for stop in result.stops)
     recovered = len(found_ranks(round.mask.full, round.hidden, ranking_of(result.passed)))
     return Throughput(
         settings=system.described(),

@@ -10,6 +10,9 @@ from taxograft.taxonomy import Taxonomy
 from taxograft.taxonomy.scope import concepts_in_scope
 from taxograft.workspace.store import Item
 
+AT_LIMIT = "limit of additions"
+"""Why a concept was not expanded at all."""
+
 
 def generator_for(run: ActiveRun) -> ListGenerator | ChatGenerator:
     model, settings = run.model, run.settings
@@ -38,7 +41,7 @@ def output(run: ActiveRun) -> Update:
         about(i, reason=i.result["stop"]) for i in run.store.items(run.id, "done") if i.result.get("stop")
     ]
     if run.room == 0:
-        stops += [about(item, reason="limit of additions") for item in run.store.items(run.id, "pending")]
+        stops += [about(item, reason=AT_LIMIT) for item in run.store.items(run.id, "pending")]
     return {
         "stops": stops,
         "failures": [about(i, error=i.result["error"]) for i in run.store.items(run.id, "failed")],

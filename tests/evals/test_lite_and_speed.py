@@ -77,6 +77,12 @@ def test_speed_runs_both_sides_on_the_same_concepts():
     assert measured.recovered_per_minute == pytest.approx(7 * 60 / measured.expanding_seconds)
 
 
+def test_speed_counts_a_concept_whose_family_the_model_finds_complete():
+    model = ScriptedChat(answer=lambda prompt: "none")
+    measured = speed(NATURE, model=model, baseline_model=None, validator="none", sample=5).measured
+    assert (measured.concepts, measured.passed) == (5, 0)
+
+
 def test_speed_leaves_loading_out_and_uses_a_cache_of_its_own():
     model, cache = Counting(), os.environ["TAXOGRAFT_CACHE"]
     report = speed(NATURE, model=model, baseline_model=None, validator="none", sample=5)

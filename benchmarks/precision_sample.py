@@ -1,7 +1,7 @@
 """Draw additions for blind labelling; then score the labels.
 
     python benchmarks/precision_sample.py draw SHEET.csv GROUP CONCEPTS FILE... [SETTING=VALUE...]
-    python benchmarks/precision_sample.py score SHEET.csv
+    python benchmarks/precision_sample.py score SHEET.csv [COLUMN]
 
 `draw` expands up to CONCEPTS random concepts of each file, and shuffles the additions into the sheet. With
 the setting documents=FILE, it extracts from those into the whole taxonomy instead. In the sheet's `good`
@@ -69,12 +69,15 @@ def draw(sheet: Path, group: str, count: int, arguments: list[str]) -> None:
     write_rows(sheet, [HEADER, *([*row, labels.get(row, "")] for row in rows)])
 
 
-def labels_in(sheet: Path) -> dict[tuple[str, ...], str]:
-    return {tuple(cells[:3]): "".join(cells[3:4]).lower() for cells in read_rows(sheet)[1:]}
+def labels_in(sheet: Path, column: str = "good") -> dict[tuple[str, ...], str]:
+    header, *rows = read_rows(sheet)
+    return {
+        tuple(cells[:3]): dict(zip(header, cells, strict=False)).get(column, "").lower() for cells in rows
+    }
 
 
-def score(sheet: Path) -> None:
-    labels = labels_in(sheet)
+def score(sheet: Path, column: str = "good") -> None:
+    labels = labels_in(sheet, column)
     for group, runs in json.loads(sheet.with_suffix(".key.json").read_text(encoding="utf-8")).items():
         concepts = sum((Counter(run["concepts"]) for run in runs.values()), Counter[str]())
         found, obvious = map(sum, zip(*(run["obvious"] for run in runs.values()), strict=True))
@@ -94,7 +97,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["draw", sheet, group, count, *arguments] if arguments:
             draw(Path(sheet), group, int(count), arguments)
-        case ["score", sheet]:
-            score(Path(sheet))
+        case ["score", sheet, *column] if len(column) < 2:
+            score(Path(sheet), *column)
         case _:
             sys.exit(__doc__)

@@ -74,7 +74,7 @@ def server(file: str, concept: str, other: str) -> None:
     def ask(concept: str) -> None:
         inputs = {"taxonomy": file, "settings": {"only": [concept], "depth": 1}}
         answer = client.post("/runs/wait", json={"assistant_id": "expand", "input": inputs}, timeout=600)
-        assert answer.json()["proposals"]
+        assert answer.json()["stops"]
 
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         process = subprocess.Popen(command, env=os.environ | quiet, stdout=nowhere, stderr=nowhere)

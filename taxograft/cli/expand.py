@@ -59,4 +59,6 @@ def _show(file: Path, workspace: Path | None, result: "Result") -> None:
     low = [p.score or 0 for p in result.proposals if p.cause is Reason.LOW_SCORE]
     if low and not result.passed:
         print(f"The best score was {max(low):.2f}. Lower --threshold to pass more; the replies are reused.")
+    elif result.stops and not result.proposals and not result.failures:
+        print("Nothing was suggested. With a low --threshold, an in-process model searches further.")
     print(*result.notes, f"Wrote {result.written}. {invitation('addition', file, workspace)}", sep="\n")

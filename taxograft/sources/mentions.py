@@ -176,7 +176,7 @@ def _under_own_parent(run: ActiveRun, task: Task) -> Task:
 
 
 def _model_can_tell(run: ActiveRun) -> bool:
-    """Whether a term belongs under its own head. Three in ten are passing phrases, or belong further down."""
+    """Whether a term belongs under its own head. Many are passing phrases, or belong further down."""
     return isinstance(run.model, ScoringModel) and primary_language(run.seed.language) == "en"
 
 

@@ -16,6 +16,7 @@ from taxograft.models.embeddings import embedder_for
 from taxograft.models.loading import language_model
 from taxograft.models.protocol import ScoringModel
 from taxograft.settings import DEFAULT_MODEL, PLACEMENT_EMBEDDER
+from taxograft.taxonomy.style import Style
 from taxograft.validators.kind_placer import KindPlacer
 from taxograft.validators.placer import Placer
 from taxograft.validators.weights import shipped
@@ -30,9 +31,8 @@ def main() -> None:
     for line in Path(__file__).with_name("term_parents.jsonl").read_text(encoding="utf-8").splitlines():
         name, parents = json.loads(line).values()
         taxonomy = without_synonyms(taxonomies()[name])
-        placer = KindPlacer(
-            Placer(taxonomy, embedder_for(PLACEMENT_EMBEDDER), lambda: model), model, taxonomy
-        )
+        shortlisting = Placer(taxonomy, embedder_for(PLACEMENT_EMBEDDER), lambda: model)
+        placer = KindPlacer(shortlisting, model, taxonomy, Style(concept.label for concept in taxonomy))
         lessons.append((placer, placer.options(list(parents), [[]] * len(parents)), parents))
     for head, ask in (("kind", KindPlacer.ask_kinds), ("member", KindPlacer.ask_families)):
         asked = [(placer, ask(placer, model, options), parents) for placer, options, parents in lessons]

@@ -86,8 +86,8 @@ class Admission:
             models = siblings or [concept.label for concept in islice(self._seed, _STYLE_EXAMPLES)]
             label = in_number_of(models, label, proposal.evidence[0].text)
         # In a chat's reply or another's house style a capital says nothing; elsewhere it marks a proper name.
-        return self._style.apply(
-            label, self._style.case(siblings), keep_capitals=wording not in ("reply", "reference")
+        return self.style.apply(
+            label, self.style.case(siblings), keep_capitals=wording not in ("reply", "reference")
         )
 
     @cached_property
@@ -95,5 +95,5 @@ class Admission:
         return HouseLanguage(self._seed)
 
     @cached_property
-    def _style(self) -> Style:
+    def style(self) -> Style:
         return Style((concept.label for concept in self._seed), self._seed.language)

@@ -45,7 +45,7 @@ def _rankings(run: ActiveRun, tasks: list[Task], by_kind: bool) -> list[Ranking]
     if not by_kind:
         return run.part(_placer).rank(terms)
     heads = [task["payload"]["added_heads"] for task in tasks]
-    return KindPlacer(run.part(_placer), run.model, run.taxonomy).rank(terms, heads)
+    return KindPlacer(run.part(_placer), run.model, run.taxonomy, run.admission.style).rank(terms, heads)
 
 
 def _note(task: Task) -> str:

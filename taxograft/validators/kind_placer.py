@@ -46,11 +46,12 @@ class Option:
 class KindPlacer:
     """Each step is dearer than the one before it, and takes only what that has left in the running."""
 
-    def __init__(self, placer: Placer, model: LanguageModel, grown: Taxonomy) -> None:
+    def __init__(self, placer: Placer, model: LanguageModel, grown: Taxonomy, style: Style) -> None:
         """`grown` is the placer's taxonomy with the additions so far."""
         self._placer = placer
         self._model = model
         self._grown = grown
+        self._style = style
 
     def rank(self, terms: Sequence[str], heads: Sequence[Sequence[str]]) -> list[Ranking]:
         """`heads` has, for each term, the additions that may be its parent too."""
@@ -97,8 +98,7 @@ class KindPlacer:
     def ask_families(self, model: ScoringModel, options: Sequence[list[Option]]) -> list[Option]:
         """How likely the term is as the family's next member: a passing phrase or a grandchild is not."""
         asked = [option for own in options for option in own if option.chance > _WORTH_A_FAMILY]
-        style = Style((concept.label for concept in self._placer.taxonomy), self._grown.language)
-        pairs = [self._as_next_member(option.pairing, style) for option in asked]
+        pairs = [self._as_next_member(option.pairing) for option in asked]
         for option, score in zip(asked, model.score(pairs, adapter_for(model.name)), strict=True):
             member = max(_LOWEST_MEMBER, score)
             option.signals |= {
@@ -123,13 +123,15 @@ class KindPlacer:
         words = readable(label).replace("&", "and").split()
         return in_singular(" ".join(word.lower() if word.istitle() else word for word in words), "en")
 
-    def _as_next_member(self, pairing: Pairing, style: Style) -> tuple[str, str]:
+    def _as_next_member(self, pairing: Pairing) -> tuple[str, str]:
         from taxograft.text.tagging import are_plural, plural
 
         parent, seed = pairing.candidate.parent, self._placer.taxonomy
         context = context_of(seed if parent in seed else self._grown, parent)
         name = plural(pairing.label) if are_plural(context.children or context.siblings) else pairing.label
-        return family_text(context), as_member(style.apply(name, style.case(), keep_capitals=True))
+        return family_text(context), as_member(
+            self._style.apply(name, self._style.case(), keep_capitals=True)
+        )
 
 
 def _ranking(options: Sequence[Option]) -> Ranking:
